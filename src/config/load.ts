@@ -1,0 +1,79 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
+import { type Config, parseConfig } from './config.js';
+import { ConfigError, type ConfigPath, type ConfigProblem } from './problems.js';
+
+export const DEFAULT_CONFIG_FILE = 'askgate.yaml';
+
+export interface LoadedConfig {
+  readonly config: Config;
+  /** Null when no file was named and the current folder has none. */
+  readonly file: string | null;
+  /** Adds the file and line of the setting that a problem is about. */
+  locate(problem: ConfigProblem): ConfigProblem;
+}
+
+/** Reads the named file, or else askgate.yaml in the current folder if there is one. Throws a ConfigError. */
+export function loadConfig(file?: string): LoadedConfig {
+  if (file === undefined && !existsSync(DEFAULT_CONFIG_FILE)) {
+    return { config: parseConfig({}), file: null, locate: (problem) => problem };
+  }
+  const path = file ?? DEFAULT_CONFIG_FILE;
+  return parseConfigText(readConfigText(path), path);
+}
+
+export function readConfigText(file: string): string {
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file));
+  } catch (error) {
+    throw new ConfigError([{ location: file, path: [], message: `could not be read: ${(error as Error).message}` }]);
+  }
+}
+
+export function parseConfigText(text: string, file: string): LoadedConfig {
+  const lineCounter = new LineCounter();
+  const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false });
+  const locationOf = (offset: number) => `${file}:${Math.max(1, lineCounter.linePos(offset).line)}`;
+  const locate = (problem: ConfigProblem) => ({ ...problem, location: locationOf(offsetOf(document, problem.path)) });
+
+  // Later syntax errors mostly follow from the first. A warning, such as an unresolved tag, changes what a value means.
+  const [fault] = [...document.errors, ...document.warnings];
+  if (fault) throw new ConfigError([{ location: locationOf(fault.pos[0]), path: [], message: fault.message }]);
+
+  try {
+    const config = withPathsFrom(dirname(resolve(file)), parseConfig(document.toJS() ?? {}));
+    return { config, file, locate };
+  } catch (error) {
+    if (error instanceof ConfigError) throw new ConfigError(error.problems.map(locate));
+    throw new ConfigError([{ location: file, path: [], message: (error as Error).message }]);
+  }
+}
+
+/** Where the deepest part of a path that the file has begins. */
+function offsetOf(document: Document, path: ConfigPath): number {
+  let node: unknown = document.contents;
+  let offset = 0;
+  for (const step of path) {
+    const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && String(key.value) === step) : undefined;
+    node = isSeq(node) ? node.items[Number(step)] : pair?.value;
+    const start = pair?.key ?? node;
+    if (isNode(start) && start.range) offset = start.range[0];
+  }
+  return offset;
+}
+
+function withPathsFrom(folder: string, config: Config): Config {
+  const { upstream, tls, model, gate, audit } = config;
+  const from = (path: string | undefined) => path && resolve(folder, path);
+  // A hub name looks like a relative path, so only a folder that exists is taken for one.
+  const isFolder = model !== undefined && (model.startsWith('.') || existsSync(resolve(folder, model)));
+  return {
+    ...config,
+    upstream: upstream.sslrootcert === 'system' ? upstream : { ...upstream, sslrootcert: from(upstream.sslrootcert) },
+    tls: tls && { cert: resolve(folder, tls.cert), key: resolve(folder, tls.key) },
+    model: isFolder ? from(model) : model,
+    gate: { ...gate, probe: from(gate.probe) },
+    audit: { ...audit, file: from(audit.file) },
+  };
+}
