@@ -10,28 +10,34 @@ const IN_TRANSACTION = {
   close: 'ROLLBACK TO askgate; RELEASE askgate',
 };
 
+export interface TextResult {
+  readonly fields: readonly pg.FieldDef[];
+  readonly rows: Row[];
+}
+
 /** A Session over a node-postgres client, which may be idle or inside a transaction. */
 export function pgSession(client: pg.Client): Session {
-  const control = (sql: string) =>
-    client.query(sql).catch((error: unknown) => {
+  return { query: async (sql, options) => (await queryReadOnly(client, sql, options)).rows };
+}
+
+/** `Session.query`, with the columns as well. */
+export async function queryReadOnly(client: pg.Client, sql: string, options: QueryOptions = {}): Promise<TextResult> {
+  const control = (statements: string) =>
+    client.query(statements).catch((error: unknown) => {
       throw new SessionAborted(errorFields(error));
     });
 
-  return {
-    async query(sql, options = {}) {
-      const { open, close } = client.getTransactionStatus() === 'I' ? IDLE : IN_TRANSACTION;
-      await control(open);
-      try {
-        const settings = settingCalls(options);
-        if (settings.length > 0) await client.query(`SELECT ${settings.join(', ')}`);
-        return (await queryText(client, sql, options.parameters)).rows;
-      } catch (error) {
-        throw new PgError(errorFields(error));
-      } finally {
-        await control(close);
-      }
-    },
-  };
+  const { open, close } = client.getTransactionStatus() === 'I' ? IDLE : IN_TRANSACTION;
+  await control(open);
+  try {
+    const settings = settingCalls(options);
+    if (settings.length > 0) await client.query(`SELECT ${settings.join(', ')}`);
+    return await queryText(client, sql, options.parameters);
+  } catch (error) {
+    throw new PgError(errorFields(error));
+  } finally {
+    await control(close);
+  }
 }
 
 /** Runs exactly one statement, and gives its values in Postgres's text form. */
@@ -39,7 +45,7 @@ export async function queryText(
   client: pg.Client,
   sql: string,
   parameters: readonly (string | null)[] = [],
-): Promise<{ fields: pg.FieldDef[]; rows: Row[] }> {
+): Promise<TextResult> {
   // The extended protocol refuses a text of several statements.
   const query = {
     text: sql,
