@@ -28,7 +28,10 @@ export function parseAddress(text: string, defaultPort: number): Address {
 
 /** Reads an address or a postgres:// URL. The URL's user, password and database are the client's to give. */
 export function parseUpstream(text: string): Upstream {
-  if (!text.includes('://')) return { address: parseAddress(text, POSTGRES_PORT), sslmode: 'prefer' };
+  if (!text.includes('://')) {
+    const address = parseAddress(text, POSTGRES_PORT);
+    return { address, sslmode: defaultSslMode(address) };
+  }
   if (!/^postgres(ql)?:/i.test(text) || !URL.canParse(text)) throw new Error('expected postgres://HOST:PORT');
 
   const { hostname, port, searchParams } = new URL(text);
@@ -39,9 +42,10 @@ export function parseUpstream(text: string): Upstream {
   const host = searchParams.get('host') ?? decodeURIComponent(hostname).replace(/^\[(.*)\]$/, '$1');
   const portText = searchParams.get('port') ?? port;
   const sslrootcert = searchParams.get('sslrootcert');
+  const address = addressOf(host || LOOPBACK, portText ? parsePort(portText) : POSTGRES_PORT);
   return {
-    address: addressOf(host || LOOPBACK, portText ? parsePort(portText) : POSTGRES_PORT),
-    sslmode: parseSslMode(searchParams.get('sslmode') ?? 'prefer'),
+    address,
+    sslmode: parseSslMode(searchParams.get('sslmode') ?? defaultSslMode(address)),
     ...(sslrootcert && { sslrootcert }),
   };
 }
@@ -49,6 +53,15 @@ export function parseUpstream(text: string): Upstream {
 export function formatAddress(address: Address): string {
   if ('path' in address) return address.path;
   return address.host.includes(':') ? `[${address.host}]:${address.port}` : `${address.host}:${address.port}`;
+}
+
+/** Whether traffic to an address stays on this machine. */
+export function isLocal(address: Address): boolean {
+  return 'path' in address || /^(localhost|::1|(::ffff:)?127(\.\d+){3})$/i.test(address.host);
+}
+
+function defaultSslMode(address: Address): SslMode {
+  return isLocal(address) ? 'prefer' : 'verify-full';
 }
 
 function addressOf(host: string, port: number): Address {

@@ -70,7 +70,7 @@ const answers = z.strictObject({
 });
 
 const audit = z.strictObject({
-  file: text.optional().describe('Where to append a JSON line per question or denial.'),
+  file: text.optional().describe('Where to append a JSON line per question or denial. "-" is standard output.'),
   redact: z.boolean().default(false).describe('Leave questions and literals out of the log.'),
 });
 

@@ -5,6 +5,7 @@ import { type Config, parseConfig } from './config.js';
 import { ConfigError, type ConfigPath, type ConfigProblem } from './problems.js';
 
 export const DEFAULT_CONFIG_FILE = 'askgate.yaml';
+const STANDARD_OUTPUT = '-';
 
 export interface LoadedConfig {
   readonly config: Config;
@@ -74,6 +75,6 @@ function withPathsFrom(folder: string, config: Config): Config {
     tls: tls && { cert: resolve(folder, tls.cert), key: resolve(folder, tls.key) },
     model: isFolder ? from(model) : model,
     gate: { ...gate, probe: from(gate.probe) },
-    audit: { ...audit, file: from(audit.file) },
+    audit: { ...audit, file: audit.file === STANDARD_OUTPUT ? audit.file : from(audit.file) },
   };
 }
