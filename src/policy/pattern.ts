@@ -1,0 +1,80 @@
+import { didYouMean } from '../config/nearest.js';
+import { quoteName } from '../sql/print.js';
+
+export interface Named {
+  readonly schema: string;
+  readonly name: string;
+}
+
+export interface Match<Table> {
+  readonly table: Table;
+  /** Absent when the name stops at the table. */
+  readonly columns?: readonly string[];
+}
+
+/** A name in the config that matches nothing. `suggestion` may name hidden things, so it is for the DBA alone. */
+export class NameError extends Error {
+  override name = 'NameError';
+
+  constructor(
+    message: string,
+    readonly suggestion = '',
+  ) {
+    super(message);
+  }
+}
+
+export type NameShape = 'SCHEMA.TABLE' | 'SCHEMA.TABLE.COLUMN';
+
+const PART = /"(?:[^"]|"")+"|[^."]+/g;
+
+/**
+ * The tables or columns that a name in the config stands for, or a NameError if there are none. A part matches as
+ * written or in lower case, and `*` in it matches any text. A part in double quotes matches only as written.
+ */
+export function matchName<Table extends Named>(
+  text: string,
+  shapes: readonly NameShape[],
+  tables: readonly Table[],
+  columnsOf: (table: Table) => readonly string[],
+): Match<Table>[] {
+  const parts = text.match(PART) ?? [];
+  const [schema, name, column] = parts.map(partMatcher);
+  const isShaped = parts.join('.') === text && shapes.some((shape) => shape.split('.').length === parts.length);
+  if (!isShaped || !schema || !name) {
+    throw new NameError(`"${text}" is not of the form ${shapes.join(' or ')}`, withSchema(text, tables));
+  }
+
+  const found = tables.filter((table) => schema(table.schema) && name(table.name));
+  if (found.length === 0) {
+    const written = parts.slice(0, 2).join('.');
+    throw new NameError(`table ${written} does not exist`, didYouMean(written, tables.map(qualifiedName)));
+  }
+  if (!column) return found.map((table) => ({ table }));
+
+  const matches = found.map((table) => ({ table, columns: columnsOf(table).filter(column) }));
+  if (matches.every(({ columns }) => columns.length === 0)) {
+    const known = found.flatMap(columnsOf).map((known) => quoteName(known));
+    throw new NameError(`column ${text} does not exist`, didYouMean(parts[2] ?? '', known));
+  }
+  return matches.filter(({ columns }) => columns.length > 0);
+}
+
+export function qualifiedName({ schema, name }: Named): string {
+  return quoteName(schema, name);
+}
+
+function partMatcher(part: string): (name: string) => boolean {
+  if (part.startsWith('"')) {
+    const exact = part.slice(1, -1).replaceAll('""', '"');
+    return (name) => name === exact;
+  }
+  const source = part.replace(/[\\^$+?()[\]{}|]/g, '\\$&').replace(/\*+/g, '.*');
+  const pattern = new RegExp(`^(?:${source}|${source.toLowerCase()})$`, 's');
+  return (name) => pattern.test(name);
+}
+
+function withSchema(text: string, tables: readonly Named[]): string {
+  const table = tables.find(({ name }) => name === text.split('.')[0]);
+  return table ? `; did you mean "${quoteName(table.schema)}.${text}"?` : '';
+}

@@ -1,0 +1,136 @@
+import type { Alias, JoinExpr, Node, RangeFunction } from '@pgsql/types';
+import { outputColumnsOf } from '../functions.js';
+import { isNode, nameParts, type NodeOf, stringNodes } from '../tree.js';
+import { resolveExpression, resolveType, unsupported } from './expression.js';
+import { outputName } from './output-name.js';
+import {
+  concatColumns,
+  concatNamespaces,
+  EMPTY_NAMESPACE,
+  findColumn,
+  innerScope,
+  type Namespace,
+  type ResolvedTable,
+  ResolveError,
+  type Scope,
+  type ScopeColumn,
+  searchScopes,
+} from './scope.js';
+import { resolveSubquery } from './select.js';
+
+const MAX_FROM_ITEMS = 2000;
+
+export function resolveFrom(items: readonly Node[], scope: Scope): Namespace {
+  return items.reduce((before, item) => concatNamespaces(before, resolveItem(item, scope, before)), EMPTY_NAMESPACE);
+}
+
+/** `before` is what stands to the item's left, which only a function or a LATERAL subquery can see. */
+function resolveItem(node: Node, scope: Scope, before: Namespace): Namespace {
+  if (++scope.totals.fromItems > MAX_FROM_ITEMS) {
+    throw new ResolveError('size', `a statement can have at most ${MAX_FROM_ITEMS} tables, subqueries and joins`);
+  }
+  if (isNode(node, 'RangeVar')) return resolveTable(node, scope);
+  if ('JoinExpr' in node) return resolveJoin(node.JoinExpr, scope, before);
+  if ('RangeFunction' in node) return resolveFunctions(node.RangeFunction, innerScope(scope, before));
+  if (!('RangeSubselect' in node)) throw unsupported(Object.keys(node).join());
+
+  const { subquery, lateral, alias } = node.RangeSubselect;
+  return namespaceOf('', alias, resolveSubquery(subquery, lateral ? innerScope(scope, before) : scope));
+}
+
+function resolveTable(node: NodeOf<'RangeVar'>, scope: Scope): Namespace {
+  const { schemaname, relname = '', alias } = node.RangeVar;
+  const withQuery = schemaname ? undefined : searchScopes(scope, ({ withQueries }) => withQueries?.get(relname));
+  if (withQuery) return namespaceOf(relname, alias, withQuery());
+
+  const table = scope.names.table(node);
+  return namespaceOf(relname, alias, table.columns, table);
+}
+
+export function renameColumns(names: readonly string[], aliases: readonly Node[] | undefined): string[] {
+  const renamed = nameParts(aliases);
+  return [...renamed, ...names.slice(renamed.length)];
+}
+
+function namespaceOf(
+  name: string,
+  alias: Alias | undefined,
+  names: readonly string[],
+  table?: ResolvedTable,
+): Namespace {
+  const columns: ScopeColumn[] = [];
+  const lostKey: ScopeColumn[] | undefined = table?.replaced && [];
+  const item = { name: alias?.aliasname ?? name, schema: alias ? undefined : table?.schema, columns, lostKey };
+  columns.push(...renameColumns(names, alias?.colnames).map((columnName) => ({ name: columnName, item })));
+  lostKey?.push(...(table?.replaced?.primaryKey ?? []).flatMap((key) => columns[names.indexOf(key)] ?? []));
+  return { items: [item], columns };
+}
+
+function resolveJoin(join: JoinExpr, scope: Scope, before: Namespace): Namespace {
+  if (!join.larg || !join.rarg) throw unsupported('a join without two sides');
+  const left = resolveItem(join.larg, scope, before);
+  const right = resolveItem(join.rarg, scope, concatNamespaces(before, left));
+  const both = concatNamespaces(left, right);
+  resolveExpression(join.quals, innerScope(scope, both));
+
+  const merged = mergedColumns(join, left, right);
+  if (merged.length > 0) scope.names.impliedOperator('=');
+  const columns = [...merged, ...both.columns.filter(({ name }) => !findColumn(merged, name))];
+  if (join.alias) return namespaceOf('', join.alias, namesOf(columns));
+
+  const usingItems = join.join_using_alias ? namespaceOf('', join.join_using_alias, namesOf(merged)).items : [];
+  return { items: [...both.items, ...usingItems], columns };
+}
+
+/** The columns of USING or NATURAL, each as the side's column whose values it has. */
+function mergedColumns({ isNatural, usingClause, jointype }: JoinExpr, left: Namespace, right: Namespace) {
+  const inBoth = (name: string) => findColumn(left.columns, name) && findColumn(right.columns, name);
+  const names = isNatural ? namesOf(left.columns).filter(inBoth) : nameParts(usingClause);
+  return names.map((name): ScopeColumn => {
+    const column = inBoth(name) && findColumn((jointype === 'JOIN_RIGHT' ? right : left).columns, name);
+    if (!column) throw new ResolveError('column', `column "${name}" specified in USING clause does not exist`);
+    return jointype === 'JOIN_FULL' ? { name } : column;
+  });
+}
+
+function namesOf(columns: readonly ScopeColumn[]): string[] {
+  return columns.map(({ name }) => name);
+}
+
+function resolveFunctions(range: RangeFunction, scope: Scope): Namespace {
+  const entries = (range.functions ?? []).map((entry) => ('List' in entry ? (entry.List.items ?? []) : [entry]));
+  const calls = entries.flatMap(([call, definitions]) => {
+    const ownDefinitions = isNode(definitions, 'List') ? definitions.List.items : undefined;
+    return splitUnnest(call).map((part) => ({ call: part, definitions: ownDefinitions ?? range.coldeflist }));
+  });
+  const aliasname = range.alias?.aliasname ?? outputName(calls[0]?.call);
+  const lists = calls.map(({ call, definitions }) => {
+    resolveExpression(call, scope);
+    if (definitions) return definitions.map((definition) => resolveDefinition(definition, scope));
+    return outputColumnsOf(outputName(call)) ?? [calls.length === 1 ? aliasname : outputName(call)];
+  });
+  if (calls.length > entries.length) {
+    range.is_rowsfrom = true;
+    range.functions = calls.map(({ call }) => ({ List: { items: [call, {} as Node] } }));
+  }
+
+  const columns = renameColumns(concatColumns(lists), range.alias?.colnames);
+  // The names depend on the function's result type, which is not known here. Writing them out makes them certain.
+  if (!range.coldeflist) range.alias = { aliasname, colnames: stringNodes(...columns) };
+  const hasOrdinalityName = !range.ordinality || columns.length > lists.flat().length;
+  return namespaceOf(aliasname, undefined, hasOrdinalityName ? columns : [...columns, 'ordinality']);
+}
+
+/** Postgres expands `unnest(a, b)` to one call per array, but only while the name has no schema. */
+function splitUnnest(call: Node | undefined): Node[] {
+  if (!isNode(call, 'FuncCall')) return call ? [call] : [];
+  const { funcname, args = [] } = call.FuncCall;
+  if (args.length < 2 || nameParts(funcname).join('.') !== 'unnest') return [call];
+  return args.map((array) => ({ FuncCall: { funcname, args: [array] } }));
+}
+
+function resolveDefinition(definition: Node, scope: Scope): string {
+  if (!('ColumnDef' in definition)) throw unsupported('this column definition');
+  resolveType(definition.ColumnDef.typeName, scope);
+  return definition.ColumnDef.colname ?? '';
+}

@@ -1,0 +1,116 @@
+import type { FuncCall, Node, TypeName } from '@pgsql/types';
+import type { NodeOf } from '../tree.js';
+
+export type ResolveFault = 'statement' | 'construct' | 'relation' | 'column' | 'size';
+
+export class ResolveError extends Error {
+  override name = 'ResolveError';
+
+  constructor(
+    readonly fault: ResolveFault,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export interface ResolvedTable {
+  readonly schema: string;
+  readonly columns: readonly string[];
+  /** Set when the table was replaced by a subquery, which Postgres knows by its alias alone and without a key. */
+  readonly replaced?: { readonly primaryKey: readonly string[] };
+}
+
+/** Decides what the names in a query may mean. Each method throws to refuse, and may rewrite its node in place. */
+export interface Names {
+  table(node: NodeOf<'RangeVar'>): ResolvedTable;
+  call(call: FuncCall): void;
+  /** Returns the name to write in place of an operator's. */
+  operator(name: Node[]): Node[];
+  /** An operator that Postgres looks up by name although the query does not spell it, as `=` for IN. */
+  impliedOperator(name: string): void;
+  type(type: TypeName): void;
+  /** The `name` of `(value).name`, which Postgres reads as the call `name(value)` when there is no such field. */
+  field(name: string): void;
+  parameter(number: number): void;
+  /** A table's bare name used as a value. */
+  wholeRow?(name: string): void;
+}
+
+export interface ScopeColumn {
+  readonly name: string;
+  /** The FROM item whose column this is, unless a join has merged it with another. */
+  readonly item?: FromItem;
+}
+
+/** Something in FROM that a qualified column can name. */
+export interface FromItem {
+  readonly name: string;
+  /** Only a table without an alias can be named with its schema. */
+  readonly schema?: string;
+  readonly columns: readonly ScopeColumn[];
+  /** The key of a table that was replaced by a subquery. Empty if it has none. */
+  readonly lostKey?: readonly ScopeColumn[];
+}
+
+export interface Namespace {
+  readonly items: readonly FromItem[];
+  /** What `*` stands for, and what a bare name can mean. */
+  readonly columns: readonly ScopeColumn[];
+}
+
+export const EMPTY_NAMESPACE: Namespace = { items: [], columns: [] };
+
+export interface Scope {
+  readonly names: Names;
+  readonly outer?: Scope;
+  readonly namespace: Namespace;
+  /** Each WITH query in reach at this level, as a way to get its columns. */
+  readonly withQueries?: ReadonlyMap<string, () => readonly string[]>;
+  /** Told of each column that is read outside an aggregate. */
+  readonly onColumn?: (column: ScopeColumn) => void;
+  /** Shared by the whole statement, to bound the work. */
+  readonly totals: { fromItems: number };
+}
+
+export function rootScope(names: Names): Scope {
+  return { names, namespace: EMPTY_NAMESPACE, totals: { fromItems: 0 } };
+}
+
+export function innerScope(outer: Scope, namespace: Namespace): Scope {
+  return { ...outer, outer, namespace, withQueries: undefined };
+}
+
+/** The first answer from the innermost level outwards, which is how Postgres searches. */
+export function searchScopes<Found>(innermost: Scope, find: (scope: Scope) => Found | undefined): Found | undefined {
+  for (let scope: Scope | undefined = innermost; scope; scope = scope.outer) {
+    const found = find(scope);
+    if (found !== undefined) return found;
+  }
+  return undefined;
+}
+
+const columnsByName = new WeakMap<readonly ScopeColumn[], Map<string, ScopeColumn>>();
+
+export function findColumn(columns: readonly ScopeColumn[], name: string): ScopeColumn | undefined {
+  const byName = columnsByName.get(columns) ?? new Map(columns.map((column) => [column.name, column]));
+  columnsByName.set(columns, byName);
+  return byName.get(name);
+}
+
+const MAX_COLUMNS = 5000;
+
+/** Stars can double a query's width at each level, so the width is bounded wherever columns are put together. */
+export function concatColumns<Column>(lists: readonly (readonly Column[])[]): Column[] {
+  if (lists.reduce((sum, list) => sum + list.length, 0) > MAX_COLUMNS) {
+    throw new ResolveError('size', `a query can have at most ${MAX_COLUMNS} columns at one level`);
+  }
+  return lists.flat();
+}
+
+export function concatNamespaces(...namespaces: Namespace[]): Namespace {
+  return {
+    items: namespaces.flatMap(({ items }) => items),
+    columns: concatColumns(namespaces.map(({ columns }) => columns)),
+  };
+}
