@@ -15,6 +15,7 @@ export interface AuditLog {
   denial(record: DenialRecord): void;
 }
 
+const STANDARD_OUTPUT = '-';
 const OWNER_ONLY = 0o600;
 
 /** Such as ALTER ROLE … PASSWORD, or a connection string. */
@@ -26,7 +27,8 @@ export function createAuditLog({ settings, redactSql }: AuditOptions): AuditLog 
   const append = (text: string) => {
     const { file } = settings();
     try {
-      if (file !== undefined) appendFileSync(file, text, { mode: OWNER_ONLY });
+      if (file === STANDARD_OUTPUT) process.stdout.write(text);
+      else if (file !== undefined) appendFileSync(file, text, { mode: OWNER_ONLY });
     } catch (cause) {
       throw new Error(`could not write the audit log: ${(cause as Error).message}`, { cause });
     }
