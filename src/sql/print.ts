@@ -1,9 +1,10 @@
 import type { Node } from '@pgsql/types';
-import { deparseSync, QuoteUtils } from 'pgsql-deparser';
+import { QuoteUtils } from 'pgsql-deparser';
+import { Printer } from './printer.js';
 
 /** A statement or an expression as SQL, on one line. */
 export function printSql(node: Node): string {
-  return deparseSync(node, { pretty: false });
+  return new Printer(node, { pretty: false }).deparseQuery();
 }
 
 /** A name with quotes where Postgres needs them. Several parts make a qualified name. */
