@@ -30,9 +30,9 @@ export function guardedNames(access: Access, parameters: number, read: Set<Visib
 }
 
 /** Runs a resolving step, and reports its faults as the guard's. */
-export function resolving(access: Access, resolve: () => void): void {
+export function resolving<Result>(access: Access, resolve: () => Result): Result {
   try {
-    resolve();
+    return resolve();
   } catch (error) {
     if (error instanceof RangeError) throw new GuardError('size', 'statement is nested too deeply');
     if (!(error instanceof ResolveError)) throw error;

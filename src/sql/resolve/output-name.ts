@@ -1,5 +1,7 @@
 import type { Node, SelectStmt } from '@pgsql/types';
-import { nameParts } from '../tree.js';
+import { itemsOf } from '../expressions.js';
+import { isNode, nameParts } from '../tree.js';
+import { isStar } from './column.js';
 
 export const UNNAMED = '?column?';
 
@@ -29,7 +31,7 @@ function strongName(node: Node | undefined): string | undefined {
   if (subLinkType === 'EXISTS_SUBLINK') return 'exists';
   if (subLinkType === 'ARRAY_SUBLINK') return 'array';
   const isScalar = subLinkType === 'EXPR_SUBLINK' && subselect && 'SelectStmt' in subselect;
-  return isScalar ? firstOutputName(subselect.SelectStmt) : undefined;
+  return isScalar ? outputNamesOf(subselect.SelectStmt)[0] : undefined;
 }
 
 /** A name that gives way to that of a cast around it. */
@@ -41,10 +43,14 @@ function weakName(node: Node | undefined): string | undefined {
   return 'CaseExpr' in node ? 'case' : undefined;
 }
 
-function firstOutputName({ larg, valuesLists, targetList: [first] = [] }: SelectStmt): string {
-  if (larg) return firstOutputName(larg);
-  if (valuesLists) return 'column1';
-  return first && 'ResTarget' in first ? (first.ResTarget.name ?? outputName(first.ResTarget.val)) : UNNAMED;
+/** A SELECT's column names, without resolving anything. A star counts as one unnamed column. */
+export function outputNamesOf({ larg, valuesLists, targetList = [] }: SelectStmt): string[] {
+  if (larg) return outputNamesOf(larg);
+  if (valuesLists) return itemsOf(valuesLists[0]).map((_, index) => `column${index + 1}`);
+  const targets = targetList.flatMap((target) => ('ResTarget' in target ? target.ResTarget : []));
+  return targets.map(
+    ({ name, val }) => name ?? (isNode(val, 'ColumnRef') && isStar(val.ColumnRef) ? UNNAMED : outputName(val)),
+  );
 }
 
 function lastName(nodes: readonly Node[] = []): string | undefined {

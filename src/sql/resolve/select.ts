@@ -3,7 +3,7 @@ import { columnRef, isNode, nameParts } from '../tree.js';
 import { isStar, resolveColumnRef } from './column.js';
 import { resolveExpression, unsupported } from './expression.js';
 import { resolveFrom } from './from.js';
-import { outputName, UNNAMED } from './output-name.js';
+import { outputName, outputNamesOf, UNNAMED } from './output-name.js';
 import {
   concatColumns,
   EMPTY_NAMESPACE,
@@ -69,8 +69,7 @@ function resolveOutputs(select: SelectStmt, scope: Scope, onColumns?: OnColumns)
   }
   if (select.valuesLists) {
     resolveExpression(select.valuesLists, scope);
-    const [row] = select.valuesLists;
-    return (isNode(row, 'List') ? (row.List.items ?? []) : []).map((_, index) => ({ name: `column${index + 1}` }));
+    return outputNamesOf(select).map((name) => ({ name }));
   }
   let outputs: Output[] = [];
   for (const target of targetsOf(select)) outputs = concatColumns([outputs, resolveTarget(target, scope)]);
