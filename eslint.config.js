@@ -12,7 +12,7 @@ const BUILDS_ON = {
   catalog: ['db'],
   policy: ['catalog', 'config', 'sql'],
   guard: ['policy'],
-  link: ['guard'],
+  link: ['guard', 'prompt'],
   prompt: ['catalog', 'sql'],
   mend: ['prompt'],
   engine: ['prompt'],

@@ -33,6 +33,7 @@ export interface Answer {
   readonly executable: string;
   /** Sentences that the asker should read beside the rows, for the NOTICE's DETAIL. */
   readonly notes: readonly string[];
+  readonly confidence: number;
   /** Whoever runs the query enforces `rows` and `timeoutMs`. */
   readonly limits: Limits;
   /** Whoever runs the query reports each run here, for the audit log. */

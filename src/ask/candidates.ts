@@ -1,0 +1,86 @@
+import { PgError, SessionAborted } from '../db/pg-error.js';
+import type { Draft } from '../engine/engine.js';
+import { GuardError } from '../guard/guard-error.js';
+import { matchKey } from '../link/value-index.js';
+import { Unmendable, type Doubt } from '../mend/doubt.js';
+import { mend } from '../mend/mend.js';
+import type { LinkedQuestion } from '../prompt/render.js';
+import { mentions } from '../prompt/words.js';
+import { textOf } from '../sql/expressions.js';
+import { parseSelect, SqlSyntaxError } from '../sql/parse.js';
+import { printSql, quoteLiteral } from '../sql/print.js';
+import { findNodes } from '../sql/tree.js';
+import { applyFilters, conventionNotes } from './conventions.js';
+import type { Inquiry } from './inquiry.js';
+import { checkLiterals } from './literals.js';
+import { checkQuery, realScopes, type Query } from './query.js';
+
+/** A valid query for a question. */
+export interface Candidate {
+  readonly query: Query;
+  readonly confidence: number;
+  readonly doubts: readonly Doubt[];
+  readonly notes: readonly string[];
+}
+
+/** The best valid query among a model's drafts, or else why the likeliest one failed. */
+export type Choice = { readonly best: Candidate } | { readonly best?: undefined; readonly fault: string };
+
+/** Classes 42, 22 and 0A: the query is at fault. A denial by Postgres, a time-out or a lost connection is not. */
+function isFaultOfQuery(error: unknown): error is Error {
+  if (error instanceof Unmendable || error instanceof GuardError || error instanceof SqlSyntaxError) return true;
+  return error instanceof PgError && !(error instanceof SessionAborted) && /^(42(?!501)|22|0A)/.test(error.code);
+}
+
+function probabilityOf({ tokens }: Draft): number {
+  return Math.exp(tokens.reduce((sum, { logProbability }) => sum + logProbability, 0));
+}
+
+async function candidateOf(draft: Draft, question: LinkedQuestion, inquiry: Inquiry): Promise<Candidate> {
+  const { select, comparisons, ...mended } = mend(draft.sql, question);
+  const used = new Set(findNodes(select, 'ParamRef').map(({ ParamRef: ref }) => ref.number));
+  const unused = (inquiry.question.values ?? []).findIndex((_, at) => !used.has(at + 1));
+  if (unused >= 0) throw new Unmendable(`it does not use $${unused + 1}`);
+
+  const doubts = [...mended.doubts, ...(await checkLiterals(comparisons, question, inquiry.stored))];
+  const respelt = question.values
+    .filter(
+      ({ value, mention }) =>
+        comparisons.some(({ constant }) => textOf(constant) === value) &&
+        matchKey(value) !== matchKey(mention) &&
+        !mentions(question.text, value),
+    )
+    .map(({ value, mention }) => `"${mention}" was read as ${quoteLiteral(value)}.`);
+  const scopes = realScopes(select, inquiry);
+  const notes = [...new Set([...respelt, ...conventionNotes(select, scopes)])];
+  applyFilters(scopes);
+  const confidence = doubts.reduce((product, { factor }) => product * factor, probabilityOf(draft));
+  // The guard takes a tree only as the parser builds it.
+  const query = await checkQuery(parseSelect(printSql({ SelectStmt: select })), inquiry);
+  return { query, confidence, doubts, notes };
+}
+
+/** Drafts that mend to the same query are one candidate, and their probabilities add up. */
+export async function chooseQuery(
+  drafts: readonly Draft[],
+  question: LinkedQuestion,
+  inquiry: Inquiry,
+): Promise<Choice> {
+  const candidates = new Map<string, Candidate>();
+  let fault: string | undefined;
+  for (const draft of drafts) {
+    try {
+      const candidate = await candidateOf(draft, question, inquiry);
+      const same = candidates.get(candidate.query.sql);
+      candidates.set(
+        candidate.query.sql,
+        same ? { ...same, confidence: same.confidence + candidate.confidence } : candidate,
+      );
+    } catch (error) {
+      if (!isFaultOfQuery(error)) throw error;
+      fault ??= error.message;
+    }
+  }
+  const [best] = [...candidates.values()].sort((a, b) => b.confidence - a.confidence);
+  return best ? { best } : { fault: fault ?? 'it did not end' };
+}

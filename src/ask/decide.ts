@@ -1,0 +1,130 @@
+import { createHash } from 'node:crypto';
+import { LRUCache } from 'lru-cache';
+import type { PgError } from '../db/pg-error.js';
+import type { Draft, Engine, GateScore } from '../engine/engine.js';
+import { linkQuestion } from '../link/link.js';
+import type { Prompt } from '../prompt/prompt.js';
+import { renderPrompt, type LinkedQuestion } from '../prompt/render.js';
+import type { Explanation, ExplainMode } from './asker.js';
+import { chooseQuery, type Candidate, type Choice } from './candidates.js';
+import { noValidQuery, tooUnsure } from './errors.js';
+import type { Inquiry } from './inquiry.js';
+import { refusalOf } from './refusal.js';
+
+/** The model, with the defaults that its probe was calibrated to. */
+export type CalibratedEngine = Engine & {
+  readonly manifest: { readonly threshold: number; readonly minConfidence: number };
+};
+
+export interface Decision {
+  readonly answerability: number;
+  readonly source: Explanation['source'];
+  readonly candidate?: Candidate;
+  readonly refusal?: PgError;
+}
+
+/** What the model said to a prompt. Its drafts are mended and checked afresh for each asker. */
+interface Reading {
+  readonly score: GateScore;
+  readonly drafts: readonly Draft[];
+}
+
+/** Under this confidence the first draft is doubtful, and several more are searched for. */
+const DOUBTFUL = 0.5;
+const SEARCH_WIDTH = 4;
+const MAX_CACHED_READINGS = 5000;
+
+const percent = (probability: number) => `${Number((100 * probability).toFixed(1))}%`;
+
+function refusalOfChoice(choice: Choice, text: string, minConfidence: number): PgError | undefined {
+  if (!choice.best) return noValidQuery(text, choice.fault);
+  const { confidence, doubts, query } = choice.best;
+  if (confidence >= minConfidence) return query.overCost;
+  const measure = `The confidence is ${percent(confidence)}, and ${percent(minConfidence)} is needed.`;
+  const detail = [...doubts.map(({ reason }) => reason), measure, `The best guess was: ${query.sql}`].join(' ');
+  return tooUnsure(text, detail, doubts.find(({ hint }) => hint)?.hint);
+}
+
+/** Takes a question through the gate and, if it passes, to the best query that the model can write. */
+export class Decider {
+  private readonly accepted = new LRUCache<string, Reading>({ max: MAX_CACHED_READINGS });
+
+  constructor(private readonly engine: CalibratedEngine) {}
+
+  threshold({ config }: Inquiry): number {
+    return config.gate.threshold ?? this.engine.manifest.threshold;
+  }
+
+  async decide(inquiry: Inquiry, mode: ExplainMode): Promise<Decision> {
+    const { question, outline, config, stored, stopwatch, access } = inquiry;
+    const linked = await stopwatch.time('link', () => linkQuestion(question.text, outline, config.glossary, stored));
+    const prompt = renderPrompt(linked);
+    // The roles are in the key so that "cached" tells nobody what another role has asked.
+    const key = createHash('sha256')
+      .update(JSON.stringify([access.identity, prompt]))
+      .digest('base64');
+    const cached = this.accepted.get(key);
+
+    const score = cached?.score ?? (await this.gate(prompt, inquiry));
+    const { answerability } = score;
+    const gateRefusal = this.refusalAtGate(score, linked, inquiry);
+    if (mode === 'gate' || (gateRefusal && mode !== 'force'))
+      return { answerability, source: null, refusal: gateRefusal };
+
+    const { drafts, choice } = cached
+      ? await this.choose(cached.drafts, linked, inquiry)
+      : await this.write(prompt, linked, inquiry);
+    const minConfidence = config.answers.min_confidence ?? this.engine.manifest.minConfidence;
+    const refusal = gateRefusal ?? refusalOfChoice(choice, question.text, minConfidence);
+    if (!refusal) this.accepted.set(key, { score, drafts });
+    return { answerability, source: cached ? 'cached' : 'generated', candidate: choice.best, refusal };
+  }
+
+  private async gate(prompt: Prompt, { job, stopwatch }: Inquiry): Promise<GateScore> {
+    const score = await stopwatch.time('gate', () => this.engine.gate(prompt, job));
+    stopwatch.add('model', score.modelMs);
+    return score;
+  }
+
+  private refusalAtGate(
+    { answerability, kind }: GateScore,
+    linked: LinkedQuestion,
+    inquiry: Inquiry,
+  ): PgError | undefined {
+    const threshold = this.threshold(inquiry);
+    if (answerability >= threshold) return undefined;
+    return refusalOf(
+      linked,
+      kind,
+      `Its answerability is ${percent(answerability)}, and ${percent(threshold)} is needed.`,
+    );
+  }
+
+  private async write(
+    prompt: Prompt,
+    linked: LinkedQuestion,
+    inquiry: Inquiry,
+  ): Promise<{ drafts: readonly Draft[]; choice: Choice }> {
+    const first = await this.choose(await this.generate(prompt, 1, inquiry), linked, inquiry);
+    if ((first.choice.best?.confidence ?? 0) >= DOUBTFUL) return first;
+    const searched = await this.generate(prompt, SEARCH_WIDTH, inquiry);
+    const others = searched.filter(({ sql }) => sql !== first.drafts[0]?.sql);
+    return this.choose([...first.drafts, ...others], linked, inquiry);
+  }
+
+  private async generate(prompt: Prompt, candidates: number, { job, stopwatch }: Inquiry): Promise<readonly Draft[]> {
+    const { drafts, modelMs } = await stopwatch.time('generate', () =>
+      this.engine.generate({ prompt, candidates }, job),
+    );
+    stopwatch.add('model', modelMs);
+    return drafts;
+  }
+
+  private async choose(
+    drafts: readonly Draft[],
+    linked: LinkedQuestion,
+    inquiry: Inquiry,
+  ): Promise<{ drafts: readonly Draft[]; choice: Choice }> {
+    return { drafts, choice: await inquiry.stopwatch.time('check', () => chooseQuery(drafts, linked, inquiry)) };
+  }
+}

@@ -1,0 +1,119 @@
+import type { JoinExpr, Node } from '@pgsql/types';
+import { fieldOf, type Table } from '../prompt/outline.js';
+import { allOf, operation, operatorOf } from '../sql/expressions.js';
+import { columnRef, isNode, type NodeOf } from '../sql/tree.js';
+import { Unmendable, type Doubt } from './doubt.js';
+import type { JoinGraph, Step } from '../prompt/join-graph.js';
+import { bindingOf, ownNodes, qualifiedName, rename, type Scope, type Source } from './scopes.js';
+
+/** Only tables, each once and under its own name, in inner joins: a FROM that the keys alone can rebuild. */
+export function isPlainFrom({ select, sources }: Scope): boolean {
+  const joins = ownNodes(select.fromClause, 'JoinExpr');
+  return (
+    sources.length > 0 &&
+    sources.every(({ table, alias }) => table?.name === alias) &&
+    new Set(sources.map(({ table }) => table)).size === sources.length &&
+    joins.every(({ JoinExpr: join }) => join.jointype === 'JOIN_INNER' && !join.usingClause && !join.isNatural)
+  );
+}
+
+/** The key that a condition follows, if it is one equality along a key. */
+export function stepOf(scope: Scope, condition: Node | undefined, graph: JoinGraph): Step | undefined {
+  if (operatorOf(condition) !== '=' || !isNode(condition, 'A_Expr')) return undefined;
+  const [left, right] = [condition.A_Expr.lexpr, condition.A_Expr.rexpr].map((side) => bindingOf(scope, side));
+  if (!left?.source.table || !right) return undefined;
+  return graph
+    .stepsFrom(left.source.table)
+    .find(
+      ({ to, fromColumns, toColumns }) =>
+        to === right.source.table &&
+        fromColumns.some((name, at) => name === left.field.name && toColumns[at] === right.field.name),
+    );
+}
+
+function conditionOf({ from, to, fromColumns, toColumns }: Step): Node {
+  return allOf(
+    fromColumns.map((name, at) => operation('=', columnRef(from.name, name), columnRef(to.name, toColumns[at]!))),
+  );
+}
+
+/** Builds a plain FROM afresh, a table at a time, along keys. */
+export class FromBuilder {
+  readonly doubts: Doubt[] = [];
+  private readonly named: Table[];
+  /** Conditions that the model wrote, by the table that each joins. */
+  private readonly written = new Map<Table, Node>();
+  private readonly joined: Table[] = [];
+  private from: Node | undefined;
+
+  constructor(
+    private readonly scope: Scope,
+    private readonly graph: JoinGraph,
+  ) {
+    this.named = scope.sources.map(({ table }) => table!);
+    for (const { JoinExpr: join } of ownNodes(scope.select.fromClause, 'JoinExpr')) this.keepIfSound(join);
+  }
+
+  /** Joins the tables that the model named, and replaces the scope's FROM. */
+  build(): void {
+    this.scope.sources.length = 0;
+    this.add(this.named[0]!);
+    for (let waiting = this.waiting(); waiting.length > 0; waiting = this.waiting()) {
+      const ready = waiting.find((table) => this.canUseWritten(table));
+      const unwritten = waiting.filter((table) => !this.written.has(table));
+      const goals = unwritten.length > 0 ? unwritten : waiting;
+      if (ready) this.add(ready, this.written.get(ready));
+      else this.reach((table) => goals.includes(table), goals[0]!.relation.name);
+    }
+  }
+
+  /** Joins the nearest table that `isGoal` accepts. `what` names it in the error if no keys lead there. */
+  reach(isGoal: (table: Table) => boolean, what: string): Source {
+    const route = this.graph.route(this.joined, isGoal);
+    if (!route) throw new Unmendable(`no keys lead from "${this.joined[0]!.relation.name}" to "${what}"`);
+    for (const step of route.steps) this.add(step.to, conditionOf(step));
+    if (route.hasRival) {
+      const reason = `There is more than one way to join "${this.joined.at(-1)!.relation.name}".`;
+      this.doubts.push({ factor: 0.6, reason });
+    }
+    return this.scope.sources.at(-1)!;
+  }
+
+  private waiting(): Table[] {
+    return this.named.filter((table) => !this.joined.includes(table));
+  }
+
+  /** A lone equality off the keys is nearly always a botched join, unless no keys connect the tables at all. */
+  private keepIfSound({ rarg, quals }: JoinExpr): void {
+    const table = this.scope.sources.find(({ node }) => node === rarg)?.table;
+    const refs = ownNodes(quals, 'ColumnRef');
+    const bindings = refs.map((ref) => bindingOf(this.scope, ref));
+    if (!table || !quals || bindings.includes(undefined)) return;
+    const owners = new Set(bindings.map((binding) => binding?.source.table));
+    if (!owners.has(table) || owners.size < 2) return;
+    const step = stepOf(this.scope, quals, this.graph);
+    const others = this.named.filter((other) => other !== table);
+    if (!step && operatorOf(quals) === '=') {
+      if (this.graph.route(others, (goal) => goal === table)) return;
+      this.doubts.push({ factor: 0.8, reason: `No key says how "${table.relation.name}" joins the other tables.` });
+    }
+    refs.forEach((ref, at) => rename(ref, bindings[at]!.source.alias, bindings[at]!.field.name));
+    this.written.set(table, step ? conditionOf(step) : quals);
+  }
+
+  private canUseWritten(table: Table): boolean {
+    const isAtHand = (ref: NodeOf<'ColumnRef'>) => {
+      const { qualifier, name } = qualifiedName(ref);
+      return [table, ...this.joined].some((owner) => owner.name === qualifier && fieldOf(owner, name));
+    };
+    return this.written.has(table) && ownNodes(this.written.get(table), 'ColumnRef').every(isAtHand);
+  }
+
+  private add(table: Table, quals?: Node): void {
+    const node: Node = { RangeVar: { relname: table.name, inh: true, relpersistence: 'p' } };
+    this.from = this.from ? { JoinExpr: { jointype: 'JOIN_INNER', larg: this.from, rarg: node, quals } } : node;
+    this.joined.push(table);
+    this.scope.sources.push({ alias: table.name, node, table });
+    this.scope.select.fromClause = [this.from];
+  }
+}

@@ -1,0 +1,79 @@
+import type { Node, RangeVar, SelectStmt } from '@pgsql/types';
+import { JoinGraph, type Step } from '../prompt/join-graph.js';
+import type { Outline, Table } from '../prompt/outline.js';
+import type { LinkedQuestion } from '../prompt/render.js';
+import { stemsOf } from '../prompt/words.js';
+import { parseSelect, SqlSyntaxError } from '../sql/parse.js';
+import { isNode } from '../sql/tree.js';
+import { ColumnMender, tableCalled } from './columns.js';
+import { comparisonsOf, type Comparison } from './comparisons.js';
+import { Unmendable, type Doubt } from './doubt.js';
+import { FromBuilder, isPlainFrom } from './from-clause.js';
+import { doubtFaithfulness } from './faithfulness.js';
+import { completeGroupBy, doubtRepeatedRows } from './grouping.js';
+import { avoidPitfalls } from './pitfalls.js';
+import { useRealNames } from './real-names.js';
+import { scopesOf, type Scope } from './scopes.js';
+
+/** The model's query, made valid and put in the database's own names. */
+export interface Mended {
+  readonly select: SelectStmt;
+  readonly doubts: readonly Doubt[];
+  /** Their constants are nodes of `select`. */
+  readonly comparisons: readonly Comparison[];
+}
+
+function parseDraft(sql: string): SelectStmt {
+  try {
+    return parseSelect(sql);
+  } catch (error) {
+    throw error instanceof SqlSyntaxError ? new Unmendable(error.message) : error;
+  }
+}
+
+function knownTable(outline: Outline, name: RangeVar): Table {
+  const table = tableCalled(outline, name.relname!);
+  if (!table) throw new Unmendable(`there is no table "${name.relname}"`);
+  return table;
+}
+
+/** Of two keys to one table, such as sender and recipient, the question's words pick one. */
+function favourNamedKeys(question: string): (step: Step) => number {
+  const asked = new Set(stemsOf(question));
+  return ({ key }) => {
+    const role = key.columns.flatMap(stemsOf).filter((stem) => stem !== 'id' && !stemsOf(key.to).includes(stem));
+    return role.some((stem) => asked.has(stem)) ? 0.25 : role.length === 0 ? 0.1 : 0;
+  };
+}
+
+function doubtCrossJoin({ select, sources }: Scope): Doubt[] {
+  const holdsTable = (item: Node) =>
+    isNode(item, 'JoinExpr') || sources.some(({ node, table }) => node === item && table);
+  const isCross = (select.fromClause ?? []).filter(holdsTable).length > 1;
+  return isCross ? [{ factor: 0.1, reason: 'The query pairs every row of one table with every row of another.' }] : [];
+}
+
+function mendScope(scope: Scope, outline: Outline, graph: JoinGraph): Doubt[] {
+  const from = isPlainFrom(scope) ? new FromBuilder(scope, graph) : undefined;
+  from?.build();
+  const columns = new ColumnMender(scope, outline, from);
+  columns.mend();
+  completeGroupBy(scope);
+  return [...(from?.doubts ?? doubtCrossJoin(scope)), ...columns.doubts, ...doubtRepeatedRows(scope, graph)];
+}
+
+/** Throws Unmendable where the draft is no SELECT, or needs a table, column or join that the outline lacks. */
+export function mend(draft: string, question: LinkedQuestion): Mended {
+  const { outline, text } = question;
+  const select = parseDraft(draft);
+  const scopes = scopesOf(select, (name) => knownTable(outline, name));
+  if (!scopes.some(({ sources }) => sources.some(({ table }) => table))) throw new Unmendable('it reads no table');
+
+  const graph = new JoinGraph(outline, favourNamedKeys(text));
+  const doubts = scopes.flatMap((scope) => mendScope(scope, outline, graph));
+  doubts.push(...doubtFaithfulness(draft, scopes, question));
+  avoidPitfalls(scopes);
+  const comparisons = scopes.flatMap((scope) => comparisonsOf(scope));
+  useRealNames(select, scopes);
+  return { select, doubts, comparisons };
+}

@@ -1,0 +1,109 @@
+import type { Node } from '@pgsql/types';
+import { allOf, castTo, functionOf, itemsOf, numberOf, operatorOf, textConstant, textOf } from '../sql/expressions.js';
+import { isNode, nameParts, replaceNode } from '../sql/tree.js';
+import { comparisonsOf } from './comparisons.js';
+import { outputsOf } from './grouping.js';
+import { bindingOf, ownNodes, type Scope } from './scopes.js';
+
+const familyOf = (scope: Scope, node: Node | undefined) => bindingOf(scope, node)?.field.column.family;
+
+function isNeverNull(scope: Scope, node: Node | undefined): boolean {
+  const hasOuterJoin = ownNodes(scope.select.fromClause, 'JoinExpr').some(
+    ({ JoinExpr: join }) => join.jointype !== 'JOIN_INNER',
+  );
+  return functionOf(node) === 'count' || (!hasOuterJoin && bindingOf(scope, node)?.field.column.notNull === true);
+}
+
+/** Postgres sorts NULL above every value, which would put the unknown at the top of a top N. */
+function sortNullsLast(scope: Scope): void {
+  for (const { SortBy: sort } of ownNodes(scope.select, 'SortBy')) {
+    const key = outputsOf(scope)[(numberOf(sort.node) ?? 0) - 1] ?? sort.node;
+    if (sort.sortby_dir === 'SORTBY_DESC' && !isNeverNull(scope, key)) sort.sortby_nulls = 'SORTBY_NULLS_LAST';
+  }
+}
+
+/** One NULL in the subquery makes NOT IN false for every row. */
+function keepNullsOutOfNotIn(scope: Scope, scopes: readonly Scope[]): void {
+  for (const { BoolExpr: not } of ownNodes(scope.select, 'BoolExpr')) {
+    const [test] = not.args ?? [];
+    if (not.boolop !== 'NOT_EXPR' || !isNode(test, 'SubLink') || test.SubLink.subLinkType !== 'ANY_SUBLINK') continue;
+    const { subselect } = test.SubLink;
+    const inner = scopes.find(({ select }) => isNode(subselect, 'SelectStmt') && select === subselect.SelectStmt);
+    const [output] = inner ? outputsOf(inner) : [];
+    if (!inner || !isNode(output, 'ColumnRef') || isNeverNull(inner, output)) continue;
+    const isKnown: Node = { NullTest: { arg: structuredClone(output), nulltesttype: 'IS_NOT_NULL' } };
+    inner.select.whereClause = allOf([inner.select.whereClause, isKnown]);
+  }
+}
+
+/** A column of a subquery has no known type here, and may well be a count. */
+function mayBeInteger(scope: Scope, node: Node | undefined): boolean {
+  if (isNode(node, 'A_Const')) return node.A_Const.ival !== undefined;
+  if (isNode(node, 'ColumnRef')) return (familyOf(scope, node) ?? 'int') === 'int';
+  if (isNode(node, 'TypeCast')) return /^int\d?$/.test(nameParts(node.TypeCast.typeName?.names).at(-1)!);
+  if (isNode(node, 'CaseExpr'))
+    return ownNodes(node, 'CaseWhen').every(({ CaseWhen: when }) => mayBeInteger(scope, when.result));
+  if (isNode(node, 'CoalesceExpr')) return mayBeInteger(scope, node.CoalesceExpr.args?.[0]);
+  if (isNode(node, 'SubLink')) return true;
+  if (isNode(node, 'FuncCall')) {
+    const name = functionOf(node)!;
+    return (
+      ['count', 'length'].includes(name) ||
+      (['sum', 'min', 'max', 'abs', 'lag', 'lead'].includes(name) && mayBeInteger(scope, node.FuncCall.args?.[0]))
+    );
+  }
+  if (!isNode(node, 'A_Expr')) return false;
+  const { lexpr, rexpr } = node.A_Expr;
+  const isDays = operatorOf(node) === '-' && [lexpr, rexpr].some((side) => familyOf(scope, side) === 'date');
+  return isDays || (mayBeInteger(scope, lexpr) && mayBeInteger(scope, rexpr));
+}
+
+/** 1 / 2 is 0 in SQL, and a half to whoever asked. */
+function divideExactly(scope: Scope): void {
+  for (const division of ownNodes(scope.select, 'A_Expr').reverse()) {
+    const { lexpr, rexpr } = division.A_Expr;
+    if (operatorOf(division) === '/' && mayBeInteger(scope, lexpr) && mayBeInteger(scope, rexpr)) {
+      division.A_Expr.lexpr = castTo(['pg_catalog', 'numeric'], lexpr!);
+    }
+  }
+}
+
+function isWholeDay(node: Node | undefined): boolean {
+  if (isNode(node, 'SQLValueFunction')) return node.SQLValueFunction.op === 'SVFOP_CURRENT_DATE';
+  if (isNode(node, 'A_Expr'))
+    return isWholeDay(node.A_Expr.lexpr) && !/hour|minute|second/.test(JSON.stringify(node.A_Expr.rexpr));
+  return /^\d{4}-\d\d-\d\d$/.test(textOf(node) ?? '');
+}
+
+/** A date is its midnight to Postgres, so "on", "until" and "after" a day would miss or add the rest of that day. */
+function compareWholeDays(scope: Scope): void {
+  for (const { A_Expr: test } of ownNodes(scope.select, 'A_Expr')) {
+    const coversDay =
+      ['=', '<>', '<=', 'BETWEEN'].includes(nameParts(test.name).at(-1)!) ||
+      (operatorOf({ A_Expr: test }) === '>' && textOf(test.rexpr));
+    if (coversDay && familyOf(scope, test.lexpr) === 'timestamp' && isWholeDay(itemsOf(test.rexpr).at(-1))) {
+      test.lexpr = castTo(['date'], test.lexpr!);
+    }
+  }
+}
+
+/** A postcode or an order number is often stored as text. */
+function quoteNumbersForText(scope: Scope): void {
+  for (const { field, constant, operator } of comparisonsOf(scope)) {
+    const number = numberOf(constant);
+    if (field.column.family === 'text' && operator === '=' && number !== undefined) {
+      replaceNode(constant, textConstant(String(number)));
+    }
+  }
+}
+
+/** Rewrites SQL that would run and quietly mean something other than what was asked. */
+export function avoidPitfalls(scopes: readonly Scope[]): void {
+  for (const scope of scopes) {
+    sortNullsLast(scope);
+    keepNullsOutOfNotIn(scope, scopes);
+    divideExactly(scope);
+    compareWholeDays(scope);
+    quoteNumbersForText(scope);
+  }
+}
