@@ -1,0 +1,9 @@
+import { buildModel } from '../model/build.js';
+import type { BuildJobs } from './messages.js';
+import { serveJobs } from './serve-jobs.js';
+
+// A process of its own, so that the memory a build takes goes back to the system.
+serveJobs<BuildJobs>({
+  build: ({ folder, name, ...plan }, _signal, report) =>
+    buildModel(folder, { ...plan, onLayer: (done, total) => report({ phase: 'build', name, done, total }) }),
+});
