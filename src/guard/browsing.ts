@@ -1,7 +1,7 @@
-import type { FuncCall, RangeVar, TypeName } from '@pgsql/types';
+import type { FuncCall, Node, RangeVar, TypeName } from '@pgsql/types';
 import type { CatalogEntry } from '../catalog/catalog.js';
 import type { Access } from '../policy/access.js';
-import { textOf } from '../sql/expressions.js';
+import { textConstant, textOf } from '../sql/expressions.js';
 import { wordSet } from '../sql/functions.js';
 import { nameParts, stringNodes } from '../sql/tree.js';
 import { GuardError } from './guard-error.js';
@@ -66,11 +66,22 @@ export function admitBrowsingCall(call: FuncCall): boolean {
   if (schema === 'information_schema') return name.startsWith('_pg_');
   if (schema !== 'pg_catalog') return false;
 
-  const setting = textOf(call.args?.[0])?.toLowerCase();
-  if (name === 'current_setting' && setting !== undefined) checkShow(setting);
-  else if (name === 'set_config' ? !SET_IN_QUERIES.has(setting ?? '') : !FUNCTIONS.has(name)) return false;
+  const [first, ...others] = call.args ?? [];
+  if (name === 'current_setting' && first) call.args = [builtInSettingName(first), ...others];
+  else if (name === 'set_config' ? !SET_IN_QUERIES.has(textOf(first) ?? '') : !FUNCTIONS.has(name)) return false;
   call.funcname = stringNodes('pg_catalog', name);
   return true;
+}
+
+/** A computed name cannot be checked here, so it loses its dots, without which it names no custom setting. */
+function builtInSettingName(name: Node): Node {
+  const written = textOf(name);
+  if (written !== undefined) {
+    checkShow(written);
+    return name;
+  }
+  const args = [name, textConstant('.'), textConstant('_')];
+  return { FuncCall: { funcname: stringNodes('pg_catalog', 'replace'), args } };
 }
 
 export function admitBrowsingType(type: TypeName): boolean {

@@ -9,7 +9,16 @@ type Context = Parameters<Deparser['SelectStmt']>[1];
 const quoted = (name: string | undefined) => name && QuoteUtils.quoteIdentifier(name);
 const verbatim = (text: string) => ({ Verbatim: { text } }) as unknown as Node;
 
-/** pgsql-deparser, mended where it drops parentheses, the quotes of a name, a zero, or the DISTINCT of GROUP BY. */
+/** The types that have a keyword of their own, which the parser turns into a name in pg_catalog. */
+const KEYWORD_TYPE = /^(int[248]|float[48]|numeric|bool|varchar|(var)?bit|time(stamp)?(tz)?|interval|json)$/;
+
+function isWrittenQualified({ names, typmods }: Tree.TypeName): boolean {
+  const [schema, name] = nameParts(names);
+  const hasKeyword = name === 'bpchar' ? typmods !== undefined : KEYWORD_TYPE.test(name ?? '');
+  return schema === 'pg_catalog' && !hasKeyword;
+}
+
+/** pgsql-deparser, mended where it drops parentheses, quotes, a type's schema, a zero, or the DISTINCT of GROUP BY. */
 export class Printer extends Deparser {
   Verbatim({ text }: { text: string }): string {
     return text;
@@ -56,8 +65,20 @@ export class Printer extends Deparser {
   }
 
   override TypeCast(node: Tree.TypeCast, context: Context): string {
-    const isInfixCall = node.arg && 'FuncCall' in node.arg && isOperation(node.arg);
-    return super.TypeCast(node.arg && isInfixCall ? { ...node, arg: this.#enclose(node.arg, context) } : node, context);
+    const { arg, typeName } = node;
+    if (!arg || !typeName) return super.TypeCast(node, context);
+    const isInfixCall = 'FuncCall' in arg && isOperation(arg);
+    if (!isInfixCall && !isWrittenQualified(typeName)) return super.TypeCast(node, context);
+    return `CAST(${this.visit(arg, context)} AS ${this.TypeName(typeName, context)})`;
+  }
+
+  override TypeName(node: Tree.TypeName, context: Context): string {
+    if (!isWrittenQualified(node)) return super.TypeName(node, context);
+    const name = nameParts(node.names).map(quoted).join('.');
+    const modifiers = node.typmods
+      ? `(${node.typmods.map((modifier) => this.visit(modifier, context)).join(', ')})`
+      : '';
+    return name + modifiers + '[]'.repeat(node.arrayBounds?.length ?? 0);
   }
 
   override FuncCall(node: Tree.FuncCall, context: Context): string {

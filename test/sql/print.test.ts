@@ -8,9 +8,19 @@ import { printSql } from '../../src/sql/print.js';
 const FORMS = [
   ...['+', '-', '*', '/', '^', '||', '->>', '=', '<', 'AND', 'OR', 'OPERATOR(pg_catalog.+)'].map((op) => `# ${op} #`),
   ...['LIKE', 'NOT ILIKE', 'SIMILAR TO', 'IS DISTINCT FROM', 'AT TIME ZONE'].map((words) => `# ${words} #`),
-  ...['IS NULL', 'IS NOT TRUE', 'IS NORMALIZED', 'COLLATE "C"', '::int', '::text', '[1]'].map(
-    (suffix) => `# ${suffix}`,
-  ),
+  ...[
+    'IS NULL',
+    'IS NOT TRUE',
+    'IS NORMALIZED',
+    'COLLATE "C"',
+    '::int',
+    '::text',
+    '::pg_catalog.text[]',
+    '::pg_catalog.char',
+    '::pg_catalog.bpchar',
+    '::char(2)',
+    '[1]',
+  ].map((suffix) => `# ${suffix}`),
   ...['IN (SELECT 1)', 'NOT IN (SELECT 1)', '> ALL (SELECT 1)', 'IN (#, #)', '= ANY (#)'].map((rest) => `# ${rest}`),
   ...['NOT #', '- #', '@ #', '# BETWEEN # AND #', '# LIKE # ESCAPE #', '# LIKE ANY (#)', 'position(# IN #)'],
   ...['nullif(#, #)', 'substring(# FROM #)', 'CASE # WHEN # THEN # END', '(#, #) OVERLAPS (a, b)', 'trim(# FROM #)'],
