@@ -17,6 +17,10 @@ FUSED = {
     "down": ["mlp.down_proj"],
 }
 GATE_LOSS_WEIGHT = 0.25
+# Attention costs the square of a run's length, so exercises attend in short runs.
+RUN_LENGTH = 4
+# A fixed divisor gives every token the same weight, however many its lesson has.
+TYPICAL_SQL_TOKENS = 400
 WARM_UP_STEPS = 15
 DECAY_SHARE = 0.7
 SAVE_EVERY = 10
@@ -66,51 +70,63 @@ def rotate(x, angle):
     return torch.cat([a * cos - b * sin, b * cos + a * sin], -1)
 
 
-def attend(x, i, angle, schema_length, mask):
-    """The schema sees itself. Each exercise sees the schema and its own tokens."""
+def attend(x, i, angle, masks):
+    """The schema sees itself. Each run of exercises sees the schema and, under its mask, its own tokens."""
     qkv = linear(x, f"{i}.qkv").view(1, len(x), -1, head_width).transpose(1, 2)
     qk, v = qkv.split([heads + kv_heads, kv_heads], 1)
     q, k = rotate(qk, angle[: len(x)]).split([heads, kv_heads], 1)
-    k, v = (t.repeat_interleave(heads // kv_heads, 1) for t in (k, v))
-    schema = F.scaled_dot_product_attention(*(t[:, :, :schema_length] for t in (q, k, v)), is_causal=True)
-    rest = F.scaled_dot_product_attention(q[:, :, schema_length:], k, v, mask[schema_length : len(x), : len(x)])
-    return linear(torch.cat([schema, rest], 2)[0].transpose(0, 1).reshape(len(x), width), f"{i}.o")
+    lengths = [len(mask) for mask in masks]
+    q, k, v = (t.split(lengths, 2) for t in (q, k, v))
+    outputs = [F.scaled_dot_product_attention(q[0], k[0], v[0], is_causal=True, enable_gqa=True)]
+    for run in range(1, len(masks)):
+        keys, values = (torch.cat([t[0], t[run]], 2) for t in (k, v))
+        outputs.append(F.scaled_dot_product_attention(q[run], keys, values, masks[run], enable_gqa=True))
+    return linear(torch.cat(outputs, 2)[0].transpose(0, 1).reshape(len(x), width), f"{i}.o")
+
+
+def mask_of(owners, schema_length):
+    owner = torch.tensor(owners)
+    return F.pad((owner == owner[:, None]).tril(), (schema_length, 0), value=True)
 
 
 def losses(lesson):
     """The SQL's loss, and that of a linear answerability head at the probe's layer."""
     ids = [config["bos_token_id"], *tokenizer.encode(lesson["schema"]).ids]
-    schema_length = answered_length = len(ids)
-    positions, owners = list(range(len(ids))), [0] * len(ids)
+    schema_length = len(ids)
+    positions, masks = list(range(schema_length)), [mask_of([0] * schema_length, 0)]
     question_ends, labels, sql_rows, sql_ids = [], [], [], []
+    answered = [exercise for exercise in lesson["exercises"] if "sql" in exercise]
+    refused = [exercise for exercise in lesson["exercises"] if "sql" not in exercise]
+    answered_runs = [answered[at : at + RUN_LENGTH] for at in range(0, len(answered), RUN_LENGTH)]
     # Refusals go last, so that the layers above the probe can leave them out.
-    for owner, exercise in enumerate(sorted(lesson["exercises"], key=lambda e: "sql" not in e), 1):
-        question, sql = (tokenizer.encode(exercise.get(part, "")).ids for part in ("question", "sql"))
-        question_ends.append(len(ids) + len(question) - 1)
-        labels.append(0.98 if sql else 0.02)
-        sql_rows += range(question_ends[-1], question_ends[-1] + len(sql))
-        sql_ids += sql
-        tokens = question + sql[:-1]
-        ids += tokens
-        positions += range(schema_length, schema_length + len(tokens))
-        owners += [owner] * len(tokens)
-        answered_length = len(ids) if sql else answered_length
+    for run in filter(None, [*answered_runs, refused]):
+        owners = []
+        for owner, exercise in enumerate(run):
+            question, sql = (tokenizer.encode(exercise.get(part, "")).ids for part in ("question", "sql"))
+            question_ends.append(len(ids) + len(question) - 1)
+            labels.append(0.98 if sql else 0.02)
+            sql_rows += range(question_ends[-1], question_ends[-1] + len(sql))
+            sql_ids += sql
+            tokens = question + sql[:-1]
+            ids += tokens
+            positions += range(schema_length, schema_length + len(tokens))
+            owners += [owner] * len(tokens)
+        masks.append(mask_of(owners, schema_length))
 
-    owner = torch.tensor(owners)
-    mask = ((owner == 0) | (owner == owner[:, None])).tril()
     frequencies = config["rope_theta"] ** (-torch.arange(0, head_width, 2) / head_width)
     angle = torch.tensor(positions)[:, None] * frequencies
     x = embedding[torch.tensor(ids)].float()
     for i in range(layers):
-        x = x + attend(norm(x, f"layers.{i}.input_layernorm"), i, angle, schema_length, mask)
+        x = x + attend(norm(x, f"layers.{i}.input_layernorm"), i, angle, masks)
         gate, up = linear(norm(x, f"layers.{i}.post_attention_layernorm"), f"{i}.up").chunk(2, -1)
         x = x + linear(F.silu(gate) * up, f"{i}.down")
         if i + 1 == args.layer:
             scores = F.layer_norm(x[question_ends], [width]) @ adapter["head"][1:] / 4 + adapter["head"][0]
-            x = x[:answered_length]
+            masks = masks[: 1 + len(answered_runs)]
+            x = x[: sum(map(len, masks))]
     logits = F.linear(norm(x[sql_rows], "norm"), embedding).float()
-    gate_loss = F.binary_cross_entropy_with_logits(scores, torch.tensor(labels))
-    return F.cross_entropy(logits, torch.tensor(sql_ids)), gate_loss
+    sql_loss = F.cross_entropy(logits, torch.tensor(sql_ids, dtype=torch.long), reduction="sum") / TYPICAL_SQL_TOKENS
+    return sql_loss, F.binary_cross_entropy_with_logits(scores, torch.tensor(labels))
 
 
 def save(progress):
@@ -135,7 +151,9 @@ while minutes < args.minutes:
     (sql_loss + GATE_LOSS_WEIGHT * gate_loss).backward()
     torch.nn.utils.clip_grad_norm_(adapter.values(), 1.0)
     step += 1
-    optimizer.param_groups[0]["lr"] = args.rate * min(step / WARM_UP_STEPS, 1, (1 - minutes / args.minutes) / DECAY_SHARE)
+    optimizer.param_groups[0]["lr"] = args.rate * min(
+        step / WARM_UP_STEPS, 1, (1 - minutes / args.minutes) / DECAY_SHARE
+    )
     optimizer.step()
     optimizer.zero_grad()
     minutes = (time.monotonic() - started) / 60

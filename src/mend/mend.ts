@@ -31,9 +31,11 @@ function parseDraft(sql: string): SelectStmt {
   }
 }
 
+/** Puts a misspelt name right as it goes. */
 function knownTable(outline: Outline, name: RangeVar): Table {
   const table = tableCalled(outline, name.relname!);
   if (!table) throw new Unmendable(`there is no table "${name.relname}"`);
+  name.relname = table.name;
   return table;
 }
 

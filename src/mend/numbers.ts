@@ -27,9 +27,7 @@ const UNIT_RATIOS = [1, 100, 0.01, 60, 3600, 1000];
 export function writtenNumbers(text: string): number[][] {
   const numbers = text
     .toLowerCase()
-    .matchAll(
-      /(?<![\p{L}\d_]|\$(?=[1-9](?![\d.,])))(\d+(?:,\d{3})*(?:\.\d+)?)(?: ?(k|m|thousand|million|billion)\b)?/gu,
-    );
+    .matchAll(/(?<![\p{L}\d_])(\d+(?:,\d{3})*(?:\.\d+)?)(?: ?(k|m|thousand|million|billion)\b)?/gu);
   return [...numbers].map(([, digits, suffix]) => {
     const value = Number(digits!.replaceAll(',', ''));
     const values = suffix ? [value, value * MULTIPLIERS[suffix]!] : [value];

@@ -30,7 +30,8 @@ function sourcesOf(node: Node | undefined, findTable: TableFinder): Source[] {
   if (isNode(node, 'JoinExpr'))
     return [node.JoinExpr.larg, node.JoinExpr.rarg].flatMap((side) => sourcesOf(side, findTable));
   if (isNode(node, 'RangeVar')) {
-    return [{ alias: node.RangeVar.alias?.aliasname ?? node.RangeVar.relname!, node, table: findTable(node.RangeVar) }];
+    const table = findTable(node.RangeVar);
+    return [{ alias: node.RangeVar.alias?.aliasname ?? node.RangeVar.relname!, node, table }];
   }
   const { alias } = Object.values(node)[0] as Pick<RangeVar, 'alias'>;
   return [{ alias: alias?.aliasname ?? '', node }];
