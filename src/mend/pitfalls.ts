@@ -1,6 +1,6 @@
 import type { Node } from '@pgsql/types';
 import { allOf, castTo, functionOf, itemsOf, numberOf, operatorOf, textConstant, textOf } from '../sql/expressions.js';
-import { isNode, nameParts, replaceNode } from '../sql/tree.js';
+import { isNode, nameParts, replaceNode, stringNodes } from '../sql/tree.js';
 import { comparisonsOf } from './comparisons.js';
 import { outputsOf } from './grouping.js';
 import { bindingOf, ownNodes, type Scope } from './scopes.js';
@@ -58,12 +58,18 @@ function mayBeInteger(scope: Scope, node: Node | undefined): boolean {
   return isDays || (mayBeInteger(scope, lexpr) && mayBeInteger(scope, rexpr));
 }
 
-/** 1 / 2 is 0 in SQL, and a half to whoever asked. */
+/** 1 / 2 is 0 in SQL, and a half to whoever asked. A ratio of nothing is unknown, and no reason to fail the rest. */
 function divideExactly(scope: Scope): void {
   for (const division of ownNodes(scope.select, 'A_Expr').reverse()) {
     const { lexpr, rexpr } = division.A_Expr;
-    if (operatorOf(division) === '/' && mayBeInteger(scope, lexpr) && mayBeInteger(scope, rexpr)) {
+    if (operatorOf(division) !== '/') continue;
+    if (mayBeInteger(scope, lexpr) && mayBeInteger(scope, rexpr)) {
       division.A_Expr.lexpr = castTo(['pg_catalog', 'numeric'], lexpr!);
+    }
+    const isGuarded = isNode(rexpr, 'A_Const') || (isNode(rexpr, 'A_Expr') && rexpr.A_Expr.kind === 'AEXPR_NULLIF');
+    if (!isGuarded) {
+      const zero: Node = { A_Const: { ival: {} } };
+      division.A_Expr.rexpr = { A_Expr: { kind: 'AEXPR_NULLIF', name: stringNodes('='), lexpr: rexpr, rexpr: zero } };
     }
   }
 }

@@ -98,7 +98,11 @@ describe('quiet mistakes are put right', () => {
       'select id from customers where id not in ( select customer_id from orders)',
       /FROM orders WHERE customer_id IS NOT NULL/,
     ],
-    ['integer division', 'select sum( returned) / sum( quantity) from items', /\(sum\(returned\)\)::numeric \//],
+    [
+      'integer division',
+      'select sum( returned) / sum( quantity) from items',
+      /\(sum\(returned\)\)::numeric \/ \(?NULLIF \(sum\(quantity\), 0\)/,
+    ],
     ['a timestamp on a day', "select id from orders where placed_at = '2025-03-01'", /placed_at::date = '2025-03-01'/],
     [
       'a timestamp up to a day',
