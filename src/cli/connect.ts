@@ -3,6 +3,7 @@ import { userInfo } from 'node:os';
 import pg from 'pg';
 import { parse, toClientConfig } from 'pg-connection-string';
 import { formatAddress, parseUpstream, type Upstream } from '../config/address.js';
+import type { Connect } from '../eval/databases.js';
 
 type PasswordFile = (login: pg.ClientConfig, found: (password?: string) => void) => void;
 
@@ -60,6 +61,11 @@ export async function openClient(
     const { detail, hint } = cause as pg.DatabaseError;
     throw Object.assign(new Error(`could not connect to ${server}: ${message}`, { cause }), { detail, hint });
   }
+}
+
+/** Opens connections to any database of the target's server, through a proxy if one is given. */
+export function connectTo({ upstream, login }: Target, proxy?: { host: string; port: number }): Connect {
+  return (database = login.database) => openClient({ upstream, login: { ...login, database } }, proxy);
 }
 
 export async function withClient<Result>(url: string, use: (client: pg.Client) => Promise<Result>): Promise<Result> {

@@ -26,7 +26,8 @@ const questionFields = z.object({
   db: text.optional(),
   question: z.string('expected the text of a question').trim(),
   answerable: z.preprocess((value) => String(value).trim(), yesOrNo).optional(),
-  category: text.optional(),
+  // Results are grouped by it, so its spellings must come together.
+  category: text.transform((name) => name.normalize('NFKC').toLowerCase().replace(/\.$/, '')).optional(),
   evidence: text.optional(),
   sql: z.array(z.string('expected a query').trim()).default([]),
   flags: z.array(text).default([]),

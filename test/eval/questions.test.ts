@@ -19,7 +19,7 @@ const SAVED_AS: Record<string, string | Uint8Array> = {
   'plain.csv':
     'id,question,answerable,category,sql\n1,"Orders, by ""région""?",,,"SELECT a, b FROM t"\n2,Why?,no,not_sql,',
   'semicolons.csv':
-    '\ufeffOur questions;;;;\r\n;;;;\r\nID;Question ;ANSWERABLE;Category;SQL;\r\n1;Orders, by "région"?;TRUE;;SELECT a, b FROM t;\r\n;;;;\r\n2;Why?;FALSE;not_sql\r\n',
+    '\ufeffOur questions;;;;\r\n;;;;\r\nID;Question ;ANSWERABLE;Category;SQL;\r\n1;Orders, by "région"?;TRUE;;SELECT a, b FROM t;\r\n;;;;\r\n2;Why?;FALSE;Not_SQL.\r\n',
   'tabs.txt':
     'notes\tid\tquestion\tsql\tanswerable\tcategory\n\t1\tOrders, by "région"?\tSELECT a, b FROM t\t1\t\nx\t2\tWhy?\t\t0\tnot_sql\n',
 };

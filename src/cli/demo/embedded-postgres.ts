@@ -6,7 +6,8 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import { type Login, postgresUrl } from '../../db/url.js';
-import { freePort } from '../free-port.js';
+import type { Target } from '../connect.js';
+import { freePort, LOOPBACK } from '../free-port.js';
 import { unpackPostgres } from './postgres-binaries.js';
 
 export interface PostgresOptions {
@@ -20,21 +21,25 @@ export interface PostgresOptions {
   readonly binFolder?: string;
 }
 
-const HOST = '127.0.0.1';
 const SUPERUSER = 'postgres';
 const READY = 'database system is ready to accept connections';
 
 // Postgres refuses to run as root, so root hands it to "nobody".
 const ACCOUNT = process.getuid?.() === 0 ? { uid: 65534, gid: 65534 } : undefined;
 
-const DEFAULT_SETTINGS = { listen_addresses: HOST, unix_socket_directories: '', fsync: 'off', shared_buffers: '32MB' };
+const DEFAULT_SETTINGS = {
+  listen_addresses: LOOPBACK,
+  unix_socket_directories: '',
+  fsync: 'off',
+  shared_buffers: '32MB',
+};
 
 // Reads the server's pid, or an empty line once it has stopped. Its input closes however we end, SIGKILL included.
 const JANITOR = 'while read line; do pid=$line; done; [ -n "$pid" ] && kill -QUIT "$pid" && sleep 1; rm -rf "$1"';
 
 /** A throwaway Postgres on a free loopback port. Nothing of it outlives this process. */
 export class EmbeddedPostgres {
-  readonly host = HOST;
+  readonly host = LOOPBACK;
   /** The password of the superuser, postgres. */
   readonly password = randomBytes(12).toString('hex');
   private server?: ChildProcess;
@@ -70,6 +75,15 @@ export class EmbeddedPostgres {
   url(login: Partial<Login> = {}): string {
     const { host, port, password } = this;
     return postgresUrl({ host, port, user: SUPERUSER, password, database: 'postgres', ...login });
+  }
+
+  /** The same for our own connections, which the user's PGSSLMODE and PGOPTIONS are not meant for. */
+  target(login: Partial<Login> = {}): Target {
+    const { host, port, password } = this;
+    return {
+      upstream: { address: { host, port }, sslmode: 'disable' },
+      login: { host, port, user: SUPERUSER, password, database: 'postgres', ssl: false, options: ' ', ...login },
+    };
   }
 
   /** Shuts the server down, closing its connections, and keeps its data for `resume`. */
