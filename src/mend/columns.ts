@@ -1,6 +1,8 @@
 import { fieldOf, type Outline, type Table } from '../prompt/outline.js';
+import type { LinkedQuestion } from '../prompt/render.js';
 import { stemsOf } from '../prompt/words.js';
-import type { NodeOf } from '../sql/tree.js';
+import { textOf } from '../sql/expressions.js';
+import { isNode, type NodeOf } from '../sql/tree.js';
 import { Unmendable, type Doubt } from './doubt.js';
 import type { FromBuilder } from './from-clause.js';
 import {
@@ -76,14 +78,24 @@ export class ColumnMender {
     this.findOwner(ref, name);
   }
 
+  /** The column is in a table at hand under a close name, or else in the nearest table that has it. */
   private findOwner(ref: Reference, name: string): void {
-    const owns = (table: Table | undefined) => fieldOf(table, name) !== undefined;
-    const near = this.scope.sources.find(({ table }) => respelling(table, name));
+    const { sources } = this.scope;
+    const near =
+      sources.find(({ table }) => fieldOf(table, name)) ?? sources.find(({ table }) => respelling(table, name));
     if (near) return rename(ref, near.alias, fieldOf(near.table, name)?.name ?? respelling(near.table, name)!);
+
+    const partial = sources.flatMap(({ alias, table }) =>
+      (table?.fields ?? []).filter((field) => field.name.endsWith(`_${name}`)).map((field) => ({ alias, field })),
+    );
+    if (partial.length === 1 && name !== 'id' && name !== 'name') {
+      this.doubts.push({ factor: 0.7, reason: `The model wrote "${name}" for "${partial[0]!.field.column.name}".` });
+      return rename(ref, partial[0]!.alias, partial[0]!.field.name);
+    }
+    const owns = (table: Table) => fieldOf(table, name) !== undefined;
     if (!this.outline.some(owns)) throw new Unmendable(`there is no column "${name}"`);
-    const owner = this.sourceFor(owns, name);
     this.doubts.push({ factor: 0.9, reason: `The model looked for "${name}" in the wrong table.` });
-    rename(ref, owner.alias, name);
+    rename(ref, this.sourceFor(owns, name).alias, name);
   }
 
   private sourceFor(isGoal: (table: Table) => boolean, what: string): Source {
@@ -95,4 +107,26 @@ export class ColumnMender {
   private isOutputName(name: string): boolean {
     return ownNodes(this.scope.select.targetList, 'ResTarget').some(({ ResTarget: target }) => target.name === name);
   }
+}
+
+/** A stored value that is compared with no column, or with one that cannot hold text, goes to the column that has it. */
+export function aimAtLinkedColumns(scope: Scope, { values, outline }: LinkedQuestion): void {
+  for (const test of ownNodes(scope.select.whereClause, 'A_Expr')) {
+    const { lexpr: ref, rexpr } = test.A_Expr;
+    const linked = values.find(({ value, field }) => value === textOf(rexpr) && field.column.family !== 'int');
+    if (!linked || !isNode(ref, 'ColumnRef') || hasOpaqueSource(scope)) continue;
+    const { name } = qualifiedName(ref);
+    const family = bindingOf(scope, ref)?.field.column.family;
+    const isMisaimed = family ? ['int', 'uuid'].includes(family) : !outline.some((table) => fieldOf(table, name));
+    if (isMisaimed) rename(ref, linked.table.name, linked.field.name);
+  }
+}
+
+/** A lone table that has none of the query's columns, and whose rows are not counted, gives way to one that has all. */
+export function replaceUnusedTable(scope: Scope, outline: Outline): void {
+  const refs = ownReferences(scope);
+  const countsRows = ownNodes(scope.select, 'FuncCall').some(({ FuncCall: call }) => call.agg_star);
+  if (scope.sources.length > 1 || countsRows || refs.length === 0 || refs.some((ref) => bindingOf(scope, ref))) return;
+  const [table, rival] = outline.filter((other) => refs.every((ref) => fieldOf(other, qualifiedName(ref).name)));
+  if (table && !rival) scope.sources[0] = { ...scope.sources[0]!, alias: table.name, table };
 }

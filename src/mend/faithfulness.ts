@@ -1,7 +1,7 @@
 import { holdsCodes } from '../prompt/codes.js';
 import { fieldOf } from '../prompt/outline.js';
 import type { LinkedQuestion } from '../prompt/render.js';
-import { mentions, stemsOf } from '../prompt/words.js';
+import { isFunctionWord, mentions, stemsOf } from '../prompt/words.js';
 import { numberOf } from '../sql/expressions.js';
 import { comparisonsOf, isEquality } from './comparisons.js';
 import type { Doubt } from './doubt.js';
@@ -60,6 +60,19 @@ function doubtDroppedConditions(sql: string, { text, values, outline }: LinkedQu
   ];
 }
 
+/** Words of the question that name a table, or a column of a table it reads, and that the query has no name for. */
+function doubtUnusedNames(sql: string, scopes: readonly Scope[], { text, outline, values }: LinkedQuestion): Doubt[] {
+  const tables = scopes.flatMap(({ sources }) => sources.flatMap(({ table }) => table ?? []));
+  const used = `${sql} ${tables.map(({ name }) => name).join(' ')} ${values.map(({ mention }) => mention).join(' ')}`;
+  const usedLetters = stemsOf(used).join('');
+  const fields = /(select|\.) \*/.test(sql) ? [] : tables.flatMap((table) => table.fields);
+  const names = new Set([...outline, ...fields].flatMap(({ name }) => stemsOf(name)));
+  const unused = [...new Set(stemsOf(text))].filter(
+    (stem) => names.has(stem) && !isFunctionWord(stem) && !usedLetters.includes(stem),
+  );
+  return unused.map((stem) => ({ factor: 0.6, reason: `The query has nothing for "${stem}".` }));
+}
+
 /** Tables of one name in several schemas, where neither the question nor the search path has chosen. */
 function doubtNamesakes(scopes: readonly Scope[], { outline }: LinkedQuestion): Doubt[] {
   const bindings = scopes.flatMap((scope) => ownReferences(scope).flatMap((ref) => bindingOf(scope, ref) ?? []));
@@ -93,6 +106,7 @@ export function doubtFaithfulness(sql: string, scopes: readonly Scope[], questio
   return [
     ...doubtInventedNumbers(scopes, given),
     ...doubtDroppedConditions(sql, question),
+    ...doubtUnusedNames(sql, scopes, question),
     ...doubtNamesakes(scopes, question),
   ];
 }

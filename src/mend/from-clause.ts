@@ -6,13 +6,12 @@ import { Unmendable, type Doubt } from './doubt.js';
 import type { JoinGraph, Step } from '../prompt/join-graph.js';
 import { bindingOf, ownNodes, qualifiedName, rename, type Scope, type Source } from './scopes.js';
 
-/** Only tables, each once and under its own name, in inner joins: a FROM that the keys alone can rebuild. */
+/** Only tables under their own names, in inner joins: a FROM that the keys alone can rebuild. */
 export function isPlainFrom({ select, sources }: Scope): boolean {
   const joins = ownNodes(select.fromClause, 'JoinExpr');
   return (
     sources.length > 0 &&
     sources.every(({ table, alias }) => table?.name === alias) &&
-    new Set(sources.map(({ table }) => table)).size === sources.length &&
     joins.every(({ JoinExpr: join }) => join.jointype === 'JOIN_INNER' && !join.usingClause && !join.isNatural)
   );
 }

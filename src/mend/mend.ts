@@ -5,7 +5,7 @@ import type { LinkedQuestion } from '../prompt/render.js';
 import { stemsOf } from '../prompt/words.js';
 import { parseSelect, SqlSyntaxError } from '../sql/parse.js';
 import { isNode } from '../sql/tree.js';
-import { ColumnMender, tableCalled } from './columns.js';
+import { aimAtLinkedColumns, ColumnMender, replaceUnusedTable, tableCalled } from './columns.js';
 import { comparisonsOf, type Comparison } from './comparisons.js';
 import { Unmendable, type Doubt } from './doubt.js';
 import { FromBuilder, isPlainFrom } from './from-clause.js';
@@ -55,8 +55,12 @@ function doubtCrossJoin({ select, sources }: Scope): Doubt[] {
   return isCross ? [{ factor: 0.1, reason: 'The query pairs every row of one table with every row of another.' }] : [];
 }
 
-function mendScope(scope: Scope, outline: Outline, graph: JoinGraph): Doubt[] {
-  const from = isPlainFrom(scope) ? new FromBuilder(scope, graph) : undefined;
+function mendScope(scope: Scope, question: LinkedQuestion, graph: JoinGraph): Doubt[] {
+  const { outline } = question;
+  const isPlain = isPlainFrom(scope);
+  aimAtLinkedColumns(scope, question);
+  if (isPlain) replaceUnusedTable(scope, outline);
+  const from = isPlain ? new FromBuilder(scope, graph) : undefined;
   from?.build();
   const columns = new ColumnMender(scope, outline, from);
   columns.mend();
@@ -72,7 +76,7 @@ export function mend(draft: string, question: LinkedQuestion): Mended {
   if (!scopes.some(({ sources }) => sources.some(({ table }) => table))) throw new Unmendable('it reads no table');
 
   const graph = new JoinGraph(outline, favourNamedKeys(text));
-  const doubts = scopes.flatMap((scope) => mendScope(scope, outline, graph));
+  const doubts = scopes.flatMap((scope) => mendScope(scope, question, graph));
   doubts.push(...doubtFaithfulness(draft, scopes, question));
   avoidPitfalls(scopes);
   const comparisons = scopes.flatMap((scope) => comparisonsOf(scope));
