@@ -42,9 +42,6 @@ const TYPES = wordSet(`
   aclitem int2vector oidvector pg_node_tree
 `);
 
-/** Drivers set these with set_config. None of them bears on a limit that the proxy is enforcing at that moment. */
-const SET_IN_QUERIES = wordSet('application_name jit search_path');
-
 /** The system relation that a name means, if any. Throws for one that holds more than definitions. */
 export function findSystemRelation({ schemaname, relname }: RangeVar, access: Access): CatalogEntry | undefined {
   const schemas = schemaname ? [schemaname] : ['pg_catalog', ...access.identity.searchPath];
@@ -55,7 +52,7 @@ export function findSystemRelation({ schemaname, relname }: RangeVar, access: Ac
 
   const isAllowed = entry.schema === 'pg_catalog' ? CATALOGS.has(entry.name) : !entry.name.includes('user_mapping');
   if (isAllowed) return entry;
-  throw new GuardError('statement', `permission denied for system relation ${entry.name}`, {
+  throw new GuardError('catalog', `permission denied for system relation ${entry.name}`, {
     detail: 'This role can read only the catalogs that hold names and definitions.',
   });
 }
@@ -67,8 +64,10 @@ export function admitBrowsingCall(call: FuncCall): boolean {
   if (schema !== 'pg_catalog') return false;
 
   const [first, ...others] = call.args ?? [];
+  // asyncpg turns the JIT off around its type look-ups.
+  const switchesJit = name === 'set_config' && textOf(first) === 'jit';
   if (name === 'current_setting' && first) call.args = [builtInSettingName(first), ...others];
-  else if (name === 'set_config' ? !SET_IN_QUERIES.has(textOf(first) ?? '') : !FUNCTIONS.has(name)) return false;
+  else if (!FUNCTIONS.has(name) && !switchesJit) return false;
   call.funcname = stringNodes('pg_catalog', name);
   return true;
 }

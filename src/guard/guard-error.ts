@@ -3,6 +3,7 @@ import { PgError } from '../db/pg-error.js';
 const CODES = {
   syntax: '42601',
   statement: '42501',
+  catalog: '42501',
   setting: '42501',
   function: '42501',
   operator: '42501',

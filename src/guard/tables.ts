@@ -1,8 +1,9 @@
-import type { RangeVar, SelectStmt } from '@pgsql/types';
+import type { A_Expr, RangeVar, SelectStmt } from '@pgsql/types';
 import type { Access, Restriction, TrimmedSchema, VisibleRelation } from '../policy/access.js';
 import { allOf } from '../sql/expressions.js';
 import type { ResolvedTable } from '../sql/resolve/scope.js';
 import { columnRef, type NodeOf, replaceNode } from '../sql/tree.js';
+import { copyInsideFence } from './fence.js';
 
 const relationsByName = new WeakMap<TrimmedSchema, Map<string, VisibleRelation[]>>();
 
@@ -31,10 +32,14 @@ export function rewriteTable(node: NodeOf<'RangeVar'>, relation: VisibleRelation
   if (!restriction) return { schema, columns };
 
   const { alias = { aliasname: name }, ...table } = node.RangeVar;
-  replaceNode(node, {
-    RangeSubselect: { alias, subquery: { SelectStmt: restrictedSelect(table, columns, restriction) } },
-  });
-  return { schema, columns, replaced: { primaryKey } };
+  const select = restrictedSelect(table, columns, restriction);
+  replaceNode(node, { RangeSubselect: { alias, subquery: { SelectStmt: select } } });
+
+  const onCondition = (column: string, condition: A_Expr) => {
+    const copy = select.whereClause && copyInsideFence(condition, column, relation);
+    if (copy) select.whereClause = allOf([select.whereClause, copy]);
+  };
+  return { schema, columns, replaced: { primaryKey, onCondition } };
 }
 
 function restrictedSelect(table: RangeVar, columns: readonly string[], restriction: Restriction): SelectStmt {

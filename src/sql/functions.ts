@@ -81,7 +81,7 @@ export function outputColumnsOf(functionName: string): readonly string[] | undef
 const SYSTEM_OUTPUT_COLUMNS = new Map([
   ['_pg_expandarray', ['x', 'n']],
   ['aclexplode', ['grantor', 'grantee', 'privilege_type', 'is_grantable']],
-  ['pg_get_keywords', ['word', 'catcode', 'barelabel', 'catdesc']],
+  ['pg_get_keywords', ['word', 'catcode']],
   ['pg_options_to_table', ['option_name', 'option_value']],
   ['pg_partition_ancestors', ['relid']],
   ['pg_partition_tree', ['relid', 'parentrelid', 'isleaf', 'level']],

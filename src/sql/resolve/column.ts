@@ -1,12 +1,18 @@
 import type { ColumnRef } from '@pgsql/types';
 import { nameParts } from '../tree.js';
-import { findColumn, type FromItem, ResolveError, type Scope, type ScopeColumn, searchScopes } from './scope.js';
+import { findColumn, type FromItem, ResolveError, type Scope, type ScopeColumn, searchScopes, spend } from './scope.js';
 
 /**
  * The columns that a reference stands for: one, or all of a star's or a whole row's. Postgres reads `t.f` as the call
  * `f(t)` when t has no such column, so a reference that does not resolve here must never reach it.
  */
 export function resolveColumnRef(ref: ColumnRef, scope: Scope): readonly ScopeColumn[] {
+  const columns = columnsOf(ref, scope);
+  spend(scope, columns.length + scope.namespace.items.length);
+  return columns;
+}
+
+function columnsOf(ref: ColumnRef, scope: Scope): readonly ScopeColumn[] {
   const parts = nameParts(ref.fields);
   const name = parts.at(-1) ?? '';
   if (parts.length === 1) return isStar(ref) ? scope.namespace.columns : resolveBareName(name, scope);
@@ -34,7 +40,8 @@ function resolveBareName(name: string, scope: Scope): readonly ScopeColumn[] {
 
 function resolveQualifier(ref: ColumnRef, qualifier: readonly string[], scope: Scope): FromItem {
   const [name = '', schema] = qualifier.toReversed();
-  const item = findItem(scope, name, schema);
+  // Postgres gives a VALUES list this name, which would take the reference from an outer alias of the same.
+  const item = name === '*VALUES*' ? undefined : findItem(scope, name, schema);
   if (!item) throw new ResolveError('relation', `missing FROM-clause entry for table "${name}"`);
 
   if (schema !== undefined && item.lostKey) {

@@ -4,7 +4,6 @@ import { isNode, nameParts, type NodeOf, stringNodes } from '../tree.js';
 import { resolveExpression, resolveType, unsupported } from './expression.js';
 import { outputName } from './output-name.js';
 import {
-  concatColumns,
   concatNamespaces,
   EMPTY_NAMESPACE,
   findColumn,
@@ -15,10 +14,12 @@ import {
   type Scope,
   type ScopeColumn,
   searchScopes,
+  spend,
 } from './scope.js';
 import { resolveSubquery } from './select.js';
 
-const MAX_FROM_ITEMS = 2000;
+/** Printing and parsing a column of a replaced table, against looking one up. */
+const REPLACED_COLUMN_WORK = 20;
 
 export function resolveFrom(items: readonly Node[], scope: Scope): Namespace {
   return items.reduce((before, item) => concatNamespaces(before, resolveItem(item, scope, before)), EMPTY_NAMESPACE);
@@ -26,9 +27,15 @@ export function resolveFrom(items: readonly Node[], scope: Scope): Namespace {
 
 /** `before` is what stands to the item's left, which only a function or a LATERAL subquery can see. */
 function resolveItem(node: Node, scope: Scope, before: Namespace): Namespace {
-  if (++scope.totals.fromItems > MAX_FROM_ITEMS) {
-    throw new ResolveError('size', `a statement can have at most ${MAX_FROM_ITEMS} tables, subqueries and joins`);
-  }
+  const namespace = resolveItemByKind(node, scope, before);
+  spend(
+    scope,
+    [before, namespace].reduce((sum, { items, columns }) => sum + items.length + columns.length, 0),
+  );
+  return namespace;
+}
+
+function resolveItemByKind(node: Node, scope: Scope, before: Namespace): Namespace {
   if (isNode(node, 'RangeVar')) return resolveTable(node, scope);
   if ('JoinExpr' in node) return resolveJoin(node.JoinExpr, scope, before);
   if ('RangeFunction' in node) return resolveFunctions(node.RangeFunction, innerScope(scope, before));
@@ -44,6 +51,7 @@ function resolveTable(node: NodeOf<'RangeVar'>, scope: Scope): Namespace {
   if (withQuery) return namespaceOf(relname, alias, withQuery());
 
   const table = scope.names.table(node);
+  if (table.replaced) spend(scope, (table.columns.length + 1) * REPLACED_COLUMN_WORK);
   return namespaceOf(relname, alias, table.columns, table);
 }
 
@@ -58,11 +66,13 @@ function namespaceOf(
   names: readonly string[],
   table?: ResolvedTable,
 ): Namespace {
-  const columns: ScopeColumn[] = [];
-  const lostKey: ScopeColumn[] | undefined = table?.replaced && [];
+  const { primaryKey, onCondition } = table?.replaced ?? {};
+  const columns = renameColumns(names, alias?.colnames).map((renamed, index) => ({
+    name: renamed,
+    onCondition: onCondition?.bind(null, names[index] ?? ''),
+  }));
+  const lostKey = primaryKey?.flatMap((key) => columns[names.indexOf(key)] ?? []);
   const item = { name: alias?.aliasname ?? name, schema: alias ? undefined : table?.schema, columns, lostKey };
-  columns.push(...renameColumns(names, alias?.colnames).map((columnName) => ({ name: columnName, item })));
-  lostKey?.push(...(table?.replaced?.primaryKey ?? []).flatMap((key) => columns[names.indexOf(key)] ?? []));
   return { items: [item], columns };
 }
 
@@ -114,7 +124,7 @@ function resolveFunctions(range: RangeFunction, scope: Scope): Namespace {
     range.functions = calls.map(({ call }) => ({ List: { items: [call, {} as Node] } }));
   }
 
-  const columns = renameColumns(concatColumns(lists), range.alias?.colnames);
+  const columns = renameColumns(lists.flat(), range.alias?.colnames);
   // The names depend on the function's result type, which is not known here. Writing them out makes them certain.
   if (!range.coldeflist) range.alias = { aliasname, colnames: stringNodes(...columns) };
   const hasOrdinalityName = !range.ordinality || columns.length > lists.flat().length;

@@ -1,4 +1,4 @@
-import type { FuncCall, Node, TypeName } from '@pgsql/types';
+import type { A_Expr, FuncCall, Node, TypeName } from '@pgsql/types';
 import type { NodeOf } from '../tree.js';
 
 export type ResolveFault = 'statement' | 'construct' | 'relation' | 'column' | 'size';
@@ -18,7 +18,11 @@ export interface ResolvedTable {
   readonly schema: string;
   readonly columns: readonly string[];
   /** Set when the table was replaced by a subquery, which Postgres knows by its alias alone and without a key. */
-  readonly replaced?: { readonly primaryKey: readonly string[] };
+  readonly replaced?: {
+    readonly primaryKey: readonly string[];
+    /** Told of each operation on one of its columns that the query's WHERE requires to be true. */
+    readonly onCondition?: (column: string, condition: A_Expr) => void;
+  };
 }
 
 /** Decides what the names in a query may mean. Each method throws to refuse, and may rewrite its node in place. */
@@ -39,8 +43,7 @@ export interface Names {
 
 export interface ScopeColumn {
   readonly name: string;
-  /** The FROM item whose column this is, unless a join has merged it with another. */
-  readonly item?: FromItem;
+  readonly onCondition?: (condition: A_Expr) => void;
 }
 
 /** Something in FROM that a qualified column can name. */
@@ -70,11 +73,11 @@ export interface Scope {
   /** Told of each column that is read outside an aggregate. */
   readonly onColumn?: (column: ScopeColumn) => void;
   /** Shared by the whole statement, to bound the work. */
-  readonly totals: { fromItems: number };
+  readonly work: { done: number };
 }
 
 export function rootScope(names: Names): Scope {
-  return { names, namespace: EMPTY_NAMESPACE, totals: { fromItems: 0 } };
+  return { names, namespace: EMPTY_NAMESPACE, work: { done: 0 } };
 }
 
 export function innerScope(outer: Scope, namespace: Namespace): Scope {
@@ -98,19 +101,18 @@ export function findColumn(columns: readonly ScopeColumn[], name: string): Scope
   return byName.get(name);
 }
 
-const MAX_COLUMNS = 5000;
+/** Enough for a join of a hundred tables, or a thousand subqueries over tables of ordinary width. */
+const MAX_WORK = 1_000_000;
 
-/** Stars can double a query's width at each level, so the width is bounded wherever columns are put together. */
-export function concatColumns<Column>(lists: readonly (readonly Column[])[]): Column[] {
-  if (lists.reduce((sum, list) => sum + list.length, 0) > MAX_COLUMNS) {
-    throw new ResolveError('size', `a query can have at most ${MAX_COLUMNS} columns at one level`);
-  }
-  return lists.flat();
+/**
+ * Counts work in columns handled. A short text can ask for a great deal of it: stars can double a query's width at
+ * each level, and each mention of a restricted table lists all its columns.
+ */
+export function spend({ work }: Scope, columns: number): void {
+  work.done += columns;
+  if (work.done > MAX_WORK) throw new ResolveError('size', 'statement refers to too many tables and columns');
 }
 
-export function concatNamespaces(...namespaces: Namespace[]): Namespace {
-  return {
-    items: namespaces.flatMap(({ items }) => items),
-    columns: concatColumns(namespaces.map(({ columns }) => columns)),
-  };
+export function concatNamespaces(left: Namespace, right: Namespace): Namespace {
+  return { items: left.items.concat(right.items), columns: left.columns.concat(right.columns) };
 }

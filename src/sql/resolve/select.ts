@@ -1,18 +1,11 @@
 import type { Node, ResTarget, SelectStmt } from '@pgsql/types';
+import { conjunctsOf } from '../expressions.js';
 import { columnRef, isNode, nameParts } from '../tree.js';
 import { isStar, resolveColumnRef } from './column.js';
 import { resolveExpression, unsupported } from './expression.js';
 import { resolveFrom } from './from.js';
 import { outputName, outputNamesOf, UNNAMED } from './output-name.js';
-import {
-  concatColumns,
-  EMPTY_NAMESPACE,
-  findColumn,
-  innerScope,
-  ResolveError,
-  type Scope,
-  type ScopeColumn,
-} from './scope.js';
+import { EMPTY_NAMESPACE, findColumn, innerScope, ResolveError, type Scope, type ScopeColumn } from './scope.js';
 import { resolveWith } from './with.js';
 
 interface Output {
@@ -39,6 +32,7 @@ export function resolveSelect(select: SelectStmt, outer: Scope, onColumns?: OnCo
   const withScope = select.withClause ? resolveWith(select.withClause, outer) : outer;
   const scope = innerScope(withScope, select.fromClause ? resolveFrom(select.fromClause, withScope) : EMPTY_NAMESPACE);
   resolveExpression([select.whereClause, select.limitCount, select.limitOffset], scope);
+  conjunctsOf(select.whereClause).forEach((condition) => announceCondition(condition, scope));
 
   const read = new Set<ScopeColumn>();
   const outputScope: Scope = {
@@ -60,6 +54,17 @@ export function resolveSelect(select: SelectStmt, outer: Scope, onColumns?: OnCo
   return outputs.map(({ name }) => name);
 }
 
+function announceCondition(condition: Node, scope: Scope): void {
+  if (!isNode(condition, 'A_Expr') || !isNode(condition.A_Expr.lexpr, 'ColumnRef')) return;
+  const ref = condition.A_Expr.lexpr.ColumnRef;
+  const [column] = resolveColumnRef(ref, scope);
+  if (!column || column.name !== nameParts(ref.fields).at(-1)) return;
+  // A condition on an outer query's column does not limit that query's rows.
+  if (scope.namespace.items.some(({ columns }) => findColumn(columns, column.name) === column)) {
+    column.onCondition?.(condition.A_Expr);
+  }
+}
+
 function resolveOutputs(select: SelectStmt, scope: Scope, onColumns?: OnColumns): Output[] {
   if (select.larg && select.rarg) {
     const names = resolveSelect(select.larg, scope);
@@ -71,9 +76,7 @@ function resolveOutputs(select: SelectStmt, scope: Scope, onColumns?: OnColumns)
     resolveExpression(select.valuesLists, scope);
     return outputNamesOf(select).map((name) => ({ name }));
   }
-  let outputs: Output[] = [];
-  for (const target of targetsOf(select)) outputs = concatColumns([outputs, resolveTarget(target, scope)]);
-  return outputs;
+  return targetsOf(select).flatMap((target) => resolveTarget(target, scope));
 }
 
 function targetsOf({ targetList = [] }: SelectStmt): ResTarget[] {

@@ -1,0 +1,35 @@
+import type { A_Expr, Node } from '@pgsql/types';
+import type { VisibleRelation } from '../policy/access.js';
+import { castTo, itemsOf } from '../sql/expressions.js';
+import { columnRef, nameParts } from '../sql/tree.js';
+
+/** Postgres marks the comparisons of these types leakproof. Those of numeric, enums and jsonb it does not. */
+const LEAKPROOF_TYPE =
+  /^(smallint|integer|bigint|boolean|text|character varying|uuid|date|timestamp)(\(\d+\))?( with(out)? time zone)?$/;
+const COMPARISONS = ['=', '<', '<=', '>', '>='];
+
+/**
+ * A copy of the query's condition to run beside a row filter, where it can use the table's indexes, if that is safe.
+ * It meets excluded rows there, so it must be unable to fail. It must reject NULL, or it would change an outer join.
+ */
+export function copyInsideFence(condition: A_Expr, columnName: string, relation: VisibleRelation): Node | undefined {
+  const column = relation.columns.find(({ name }) => name === columnName);
+  if (!column || relation.maskedColumns.has(columnName) || !LEAKPROOF_TYPE.test(column.type)) return undefined;
+
+  const { kind = '', rexpr } = condition;
+  const operator = nameParts(condition.name).at(-1) ?? '';
+  const isComparison = ['AEXPR_OP', 'AEXPR_OP_ANY', 'AEXPR_IN'].includes(kind) && COMPARISONS.includes(operator);
+  const values = itemsOf(rexpr);
+  if (!rexpr || !(isComparison || kind === 'AEXPR_BETWEEN') || !values.every(isPlainValue)) return undefined;
+
+  const copy = { ...condition, lexpr: columnRef(columnName) };
+  if (column.type !== 'bigint' || values.every((value) => 'A_Const' in value)) return { A_Expr: copy };
+  // The client chooses a parameter's type. With oid, the column would be converted, and that can fail.
+  const isEquality = kind === 'AEXPR_OP' && operator === '=';
+  return isEquality ? { A_Expr: { ...copy, rexpr: castTo(['pg_catalog', 'int8'], rexpr) } } : undefined;
+}
+
+/** A decimal constant would make it a comparison of numerics. */
+function isPlainValue(node: Node): boolean {
+  return 'ParamRef' in node || ('A_Const' in node && !node.A_Const.fval);
+}
