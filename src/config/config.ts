@@ -109,6 +109,11 @@ export type TableNotes = z.output<typeof tableNotes>;
 /** Throws a ConfigError that lists every problem. `parseConfig({})` is the default config. */
 export function parseConfig(input: unknown): Config {
   const result = configSchema.safeParse(input, { reportInput: true });
-  if (!result.success) throw new ConfigError(problemsOf(result.error, z.toJSONSchema(configSchema, { io: 'input' })));
+  if (!result.success) throw new ConfigError(problemsOf(result.error, configJsonSchema()));
   return result.data;
+}
+
+/** What schemas/askgate.schema.json holds, for editors. */
+export function configJsonSchema(): z.core.JSONSchema.JSONSchema {
+  return { title: 'askgate.yaml', ...z.toJSONSchema(configSchema, { io: 'input', target: 'draft-7' }) };
 }

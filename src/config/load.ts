@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
+import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
 import { type Config, parseConfig } from './config.js';
 import { ConfigError, type ConfigPath, type ConfigProblem } from './problems.js';
 
@@ -11,6 +11,7 @@ export interface LoadedConfig {
   readonly config: Config;
   /** Null when no file was named and the current folder has none. */
   readonly file: string | null;
+  readonly text: string;
   /** Adds the file and line of the setting that a problem is about. */
   locate(problem: ConfigProblem): ConfigProblem;
 }
@@ -18,7 +19,7 @@ export interface LoadedConfig {
 /** Reads the named file, or else askgate.yaml in the current folder if there is one. Throws a ConfigError. */
 export function loadConfig(file?: string): LoadedConfig {
   if (file === undefined && !existsSync(DEFAULT_CONFIG_FILE)) {
-    return { config: parseConfig({}), file: null, locate: (problem) => problem };
+    return { config: parseConfig({}), file: null, text: '', locate: (problem) => problem };
   }
   const path = file ?? DEFAULT_CONFIG_FILE;
   return parseConfigText(readConfigText(path), path);
@@ -42,9 +43,19 @@ export function parseConfigText(text: string, file: string): LoadedConfig {
   const [fault] = [...document.errors, ...document.warnings];
   if (fault) throw new ConfigError([{ location: locationOf(fault.pos[0]), path: [], message: fault.message }]);
 
+  // Zod drops this key without a word, and would drop a role's rules with it.
+  visit(document, {
+    Pair(_, { key }) {
+      if (!isScalar(key) || key.value !== '__proto__') return;
+      throw new ConfigError([
+        { location: locationOf(key.range?.[0] ?? 0), path: [], message: '"__proto__" cannot be a key' },
+      ]);
+    },
+  });
+
   try {
     const config = withPathsFrom(dirname(resolve(file)), parseConfig(document.toJS() ?? {}));
-    return { config, file, locate };
+    return { config, file, text, locate };
   } catch (error) {
     if (error instanceof ConfigError) throw new ConfigError(error.problems.map(locate));
     throw new ConfigError([{ location: file, path: [], message: (error as Error).message }]);

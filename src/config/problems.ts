@@ -7,6 +7,8 @@ export type ConfigPath = readonly (string | number)[];
 export interface ConfigProblem {
   readonly path: ConfigPath;
   readonly message: string;
+  /** Follows the message. It may name hidden things, so it is for the DBA alone. */
+  readonly suggestion?: string;
   /** FILE:LINE, when the config came from a file. */
   readonly location?: string;
 }
@@ -19,9 +21,9 @@ export class ConfigError extends Error {
   }
 }
 
-export function formatProblem({ location, path, message }: ConfigProblem): string {
+export function formatProblem({ location, path, message, suggestion = '' }: ConfigProblem): string {
   const keys = path.filter((step) => typeof step === 'string').join('.');
-  return [location, keys, message].filter(Boolean).join(': ');
+  return [location, keys, message + suggestion].filter(Boolean).join(': ');
 }
 
 type JsonSchema = z.core.JSONSchema.JSONSchema;

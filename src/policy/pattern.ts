@@ -26,6 +26,10 @@ export class NameError extends Error {
 
 export type NameShape = 'SCHEMA.TABLE' | 'SCHEMA.TABLE.COLUMN';
 
+export const TABLE: readonly NameShape[] = ['SCHEMA.TABLE'];
+export const COLUMN: readonly NameShape[] = ['SCHEMA.TABLE.COLUMN'];
+export const TABLE_OR_COLUMN = [...TABLE, ...COLUMN];
+
 const PART = /"(?:[^"]|"")+"|[^."]+/g;
 
 /**
@@ -38,14 +42,9 @@ export function matchName<Table extends Named>(
   tables: readonly Table[],
   columnsOf: (table: Table) => readonly string[],
 ): Match<Table>[] {
-  const parts = text.match(PART) ?? [];
+  const parts = splitName(text, shapes, tables);
   const [schema, name, column] = parts.map(partMatcher);
-  const isShaped = parts.join('.') === text && shapes.some((shape) => shape.split('.').length === parts.length);
-  if (!isShaped || !schema || !name) {
-    throw new NameError(`"${text}" is not of the form ${shapes.join(' or ')}`, withSchema(text, tables));
-  }
-
-  const found = tables.filter((table) => schema(table.schema) && name(table.name));
+  const found = tables.filter((table) => schema?.(table.schema) && name?.(table.name));
   if (found.length === 0) {
     const written = parts.slice(0, 2).join('.');
     throw new NameError(`table ${written} does not exist`, didYouMean(written, tables.map(qualifiedName)));
@@ -58,6 +57,13 @@ export function matchName<Table extends Named>(
     throw new NameError(`column ${text} does not exist`, didYouMean(parts[2] ?? '', known));
   }
   return matches.filter(({ columns }) => columns.length > 0);
+}
+
+/** The parts of a name, or a NameError if it has none of the shapes. */
+export function splitName(text: string, shapes: readonly NameShape[], tables: readonly Named[] = []): string[] {
+  const parts = text.match(PART) ?? [];
+  if (parts.join('.') === text && shapes.some((shape) => shape.split('.').length === parts.length)) return parts;
+  throw new NameError(`"${text}" is not of the form ${shapes.join(' or ')}`, withSchema(text, tables));
 }
 
 export function qualifiedName({ schema, name }: Named): string {

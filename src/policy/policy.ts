@@ -2,10 +2,10 @@ import type { Catalog } from '../catalog/catalog.js';
 import { mapInSlices } from '../catalog/slices.js';
 import type { Config, RoleRules } from '../config/config.js';
 import { didYouMean } from '../config/nearest.js';
-import { formatProblem } from '../config/problems.js';
+import { type ConfigProblem, formatProblem } from '../config/problems.js';
 import { PgError } from '../db/pg-error.js';
 import type { Access, Identity, Limits } from './access.js';
-import { compileRules, hasRules, type RuleProblem } from './rules.js';
+import { compileRules, hasRules } from './rules.js';
 import { trimRelations } from './trim.js';
 import { Verdicts } from './verdict.js';
 
@@ -60,12 +60,12 @@ export function entriesFor(database: string, config: Config, catalog: Catalog): 
   );
 }
 
-export function roleProblems(role: string, { roles }: Catalog): RuleProblem[] {
+export function roleProblems(role: string, { roles }: Catalog): ConfigProblem[] {
   if (roles.all.includes(role)) return [];
   return [{ path: ['roles', role], message: `role "${role}" does not exist`, suggestion: didYouMean(role, roles.all) }];
 }
 
-export function databaseProblems(role: string, { database }: RoleRules, { databases }: Catalog): RuleProblem[] {
+export function databaseProblems(role: string, { database }: RoleRules, { databases }: Catalog): ConfigProblem[] {
   if (database === undefined || databases.includes(database)) return [];
   const message = `database "${database}" does not exist`;
   return [{ path: ['roles', role, 'database'], message, suggestion: didYouMean(database, databases) }];
@@ -96,11 +96,12 @@ function unlisted({ loginRole }: Identity): PgError {
   });
 }
 
-function refuseIfBroken([problem]: readonly RuleProblem[], { loginRole }: Identity): void {
+function refuseIfBroken([problem]: readonly ConfigProblem[], { loginRole }: Identity): void {
   if (!problem) return;
+  const cause = formatProblem({ path: problem.path, message: problem.message });
   throw new PgError({
     code: '42501',
-    message: `role "${loginRole}" is refused because a rule in askgate's configuration is broken: ${formatProblem(problem)}`,
+    message: `role "${loginRole}" is refused because a rule in askgate's configuration is broken: ${cause}`,
     hint: 'An administrator can list every such problem with "askgate check URL".',
   });
 }

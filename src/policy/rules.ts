@@ -4,19 +4,23 @@ import type { RoleRules } from '../config/config.js';
 import type { ConfigPath, ConfigProblem } from '../config/problems.js';
 import { compileExpression, typedAsColumn } from './expression.js';
 import { ancestorsOf, spreadThroughInheritance } from './inheritance.js';
-import { type Match, matchName, NameError, type NameShape, qualifiedName } from './pattern.js';
+import {
+  COLUMN,
+  type Match,
+  matchName,
+  NameError,
+  type NameShape,
+  qualifiedName,
+  TABLE,
+  TABLE_OR_COLUMN,
+} from './pattern.js';
 import { Verdicts } from './verdict.js';
 import { hideUnsafeViews, isView } from './views.js';
-
-export interface RuleProblem extends ConfigProblem {
-  /** Follows the message, for the DBA alone. */
-  readonly suggestion: string;
-}
 
 export interface CompiledRules {
   readonly verdicts: Verdicts;
   /** If there are any, the verdicts are incomplete and must not be used. */
-  readonly problems: readonly RuleProblem[];
+  readonly problems: readonly ConfigProblem[];
   /** The views that the rules name no part of, but make unusable. */
   readonly unusableViews: readonly CatalogEntry[];
 }
@@ -25,20 +29,16 @@ export function hasRules({ show, hide, mask, rows }: RoleRules): boolean {
   return show !== undefined || [hide, Object.keys(mask), Object.keys(rows)].some((list) => list.length > 0);
 }
 
-const TABLE: NameShape[] = ['SCHEMA.TABLE'];
-const COLUMN: NameShape[] = ['SCHEMA.TABLE.COLUMN'];
-const EITHER = [...TABLE, ...COLUMN];
-
 /** What one entry under `roles` withholds, with all that follows from it. The result holds for any role's catalog. */
 export async function compileRules(role: string, rules: RoleRules, catalog: Catalog): Promise<CompiledRules> {
   const entries = [...catalog.entries.values()];
   const verdicts = new Verdicts();
-  const problems: RuleProblem[] = [];
+  const problems: ConfigProblem[] = [];
 
   async function forMatches(
     path: ConfigPath,
     text: string,
-    shapes: NameShape[],
+    shapes: readonly NameShape[],
     apply: (match: Match<CatalogEntry>) => void,
   ) {
     try {
@@ -48,39 +48,46 @@ export async function compileRules(role: string, rules: RoleRules, catalog: Cata
       );
     } catch (error) {
       if (!(error instanceof NameError)) throw error;
-      problems.push({ path: ['roles', role, ...path], message: error.message, suggestion: error.suggestion });
+      problems.push({ path, message: error.message, suggestion: error.suggestion });
     }
   }
 
   const shown = new Map<number, Set<string>>();
   for (const [index, text] of (rules.show ?? []).entries()) {
-    await forMatches(['show', index], text, EITHER, ({ table, columns = table.columnNames }) => {
-      shown.set(table.oid, new Set([...(shown.get(table.oid) ?? []), ...columns]));
-    });
+    await forMatches(
+      ['roles', role, 'show', index],
+      text,
+      TABLE_OR_COLUMN,
+      ({ table, columns = table.columnNames }) => {
+        shown.set(table.oid, new Set([...(shown.get(table.oid) ?? []), ...columns]));
+      },
+    );
   }
   if (rules.show) await mapInSlices(entries, (entry) => withholdUnshown(entry, shown, role, verdicts, catalog));
 
   for (const [index, text] of rules.hide.entries()) {
     const reason = `roles.${role}.hide has ${text}`;
-    await forMatches(['hide', index], text, EITHER, ({ table, columns }) => {
+    await forMatches(['roles', role, 'hide', index], text, TABLE_OR_COLUMN, ({ table, columns }) => {
       if (!columns) verdicts.hide(table.oid, reason);
       columns?.forEach((column) => verdicts.of(table.oid).hiddenColumns.set(column, reason));
     });
   }
   for (const [text, sql] of Object.entries(rules.mask)) {
-    await forMatches(['mask', text], text, COLUMN, ({ table, columns = [] }) => {
+    const path = ['roles', role, 'mask', text];
+    await forMatches(path, text, COLUMN, ({ table, columns = [] }) => {
       const mask = compileExpression(sql, table, catalog);
-      columns.forEach((column) => verdicts.mask(table.oid, column, { sql, node: typedAsColumn(mask, column) }));
+      columns.forEach((column) => verdicts.mask(table.oid, column, { sql, node: typedAsColumn(mask, column), path }));
     });
   }
   for (const [text, sql] of Object.entries(rules.rows)) {
-    await forMatches(['rows', text], text, TABLE, ({ table }) => {
-      verdicts.of(table.oid).filters.push({ sql, node: compileExpression(sql, table, catalog) });
+    const path = ['roles', role, 'rows', text];
+    await forMatches(path, text, TABLE, ({ table }) => {
+      verdicts.of(table.oid).filters.push({ sql, node: compileExpression(sql, table, catalog), path });
     });
   }
   const trusted = new Set<number>();
   for (const [index, text] of rules.trust_views.entries()) {
-    await forMatches(['trust_views', index], text, TABLE, ({ table }) => {
+    await forMatches(['roles', role, 'trust_views', index], text, TABLE, ({ table }) => {
       if (!isView(table) && !text.includes('*')) throw new NameError(`${qualifiedName(table)} is not a view`);
       trusted.add(table.oid);
     });

@@ -48,6 +48,6 @@ function trimRelation(
 
 function restrictColumn(column: Column, { masks, filters }: Restriction): Column {
   if (masks.has(column.name)) return { ...column, notNull: false, indexed: false, labels: null };
-  // The fence around a row filter keeps a query's conditions from the table's indexes.
+  // The fence around a row filter keeps all but the simplest conditions from the table's indexes.
   return filters.length > 0 ? { ...column, indexed: false } : column;
 }

@@ -1,9 +1,11 @@
 import type { Node } from '@pgsql/types';
+import type { ConfigPath } from '../config/problems.js';
 
 export interface RuleExpression {
   /** As the DBA wrote it. */
   readonly sql: string;
   readonly node: Node;
+  readonly path: ConfigPath;
 }
 
 /** What rules withhold of one relation. Each string is a reason, for the DBA. */
