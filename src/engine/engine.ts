@@ -23,8 +23,9 @@ export interface GenerateRequest {
 }
 
 export interface Draft {
-  /** Without the closing semicolon. */
+  /** Trimmed, and without the closing semicolon. */
   readonly sql: string;
+  /** All that the model wrote, up to the token that holds the semicolon. */
   readonly tokens: readonly { readonly text: string; readonly logProbability: number }[];
 }
 

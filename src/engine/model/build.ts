@@ -1,5 +1,6 @@
 import { closeSync, fsyncSync, mkdirSync, openSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { EngineError } from '../engine.js';
 import { Graph } from '../onnx/graph.js';
 import { Adapter } from './adapter.js';
@@ -43,6 +44,8 @@ export async function buildModel(folder: string, { source, adapter, layer, onLay
     for (let index = first; index < end; index++) {
       stage.addLayer(await weights.layer(index));
       onLayer(index + 1, layers);
+      // Lets the process notice that its parent has gone.
+      await setImmediate();
     }
     return stage;
   };

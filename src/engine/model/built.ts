@@ -1,7 +1,7 @@
 import type { Architecture } from './architecture.js';
 
 /** Part of a build's name in the cache. Raise it with any change to what a build holds. */
-export const GRAPH_VERSION = 1;
+export const GRAPH_VERSION = 2;
 
 /** A build is a folder of these, and needs nothing else to run. Each graph has its weights beside it. */
 export const BUILT_FILES = {

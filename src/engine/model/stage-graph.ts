@@ -1,12 +1,8 @@
 import { MAX_PROMPT_TOKENS, MAX_SQL_TOKENS } from '../limits.js';
 import type { Graph, Value } from '../onnx/graph.js';
 import type { Architecture } from './architecture.js';
-import { BLOCK_SIZE } from './quantise.js';
 import { ropeTables } from './rope.js';
 import type { LayerWeights, Linear } from './weights.js';
-
-/** MatMulNBits's setting for multiplying in 8-bit integers. */
-const INT8_PRODUCTS = 4;
 
 /**
  * Writes the graph of a run of layers. Its tokens attend to the schema's keys and values, which it only reads,
@@ -89,8 +85,7 @@ export class StageGraph {
       graph.op('MatMul', [schemaShares!, values.schema]),
       graph.op('FusedMatMul', [tailShares!, values.tail], { transBatchB: 1 }),
     ]);
-    const byToken = graph.reshape(graph.op('Transpose', [mixed], { perm: [1, 0, 2] }), 1, -1, heads * headSize);
-    return this.linear(byToken, weights.attentionOut);
+    return this.linear(graph.op('Transpose', [mixed], { perm: [1, 0, 2] }), weights.attentionOut);
   }
 
   private addSlot(added: Value): { schema: Value; tail: Value } {
@@ -124,16 +119,8 @@ export class StageGraph {
     return this.graph.op('SimplifiedLayerNormalization', [input, this.graph.constant(scale)], attributes);
   }
 
-  private linear(input: Value, weights: Linear): Value {
-    return quantisedLinear(this.graph, input, weights);
+  private linear(input: Value, { matrix, bias }: Linear): Value {
+    const product = matrix.multiply(this.graph, input);
+    return bias ? this.graph.op('Add', [product, this.graph.constant(bias)]) : product;
   }
-}
-
-export function quantisedLinear(graph: Graph, input: Value, { matrix, bias }: Linear): Value {
-  const { rows, columns, blocksPerRow } = matrix;
-  const steps = graph.constant(matrix.steps, [rows, blocksPerRow, BLOCK_SIZE]);
-  const scales = graph.constant(matrix.scales, [rows, blocksPerRow]);
-  const attributes = { K: columns, N: rows, bits: 8, block_size: BLOCK_SIZE, accuracy_level: INT8_PRODUCTS };
-  const product = graph.op('MatMulNBits', [input, steps, scales], attributes);
-  return bias ? graph.op('Add', [product, graph.constant(bias)]) : product;
 }

@@ -16,14 +16,14 @@ export type Value = string;
 
 export type Attributes = Record<string, number | readonly number[] | { float: number }>;
 
-type Data = Float32Array | Uint8Array | BigInt64Array;
+type Data = Float32Array | Int8Array | Uint8Array | BigInt64Array;
 type TensorInit = MessageInitShape<typeof TensorProtoSchema>;
 
 /** Keeps a large constant outside the graph, and says where. */
 export type WeightStore = (bytes: Uint8Array) => { location: string; offset: number; length: number };
 
 const MICROSOFT = 'com.microsoft';
-const MICROSOFT_OPERATORS = new Set(['FusedMatMul', 'MatMulNBits', 'QuickGelu', 'RotaryEmbedding']);
+const MICROSOFT_OPERATORS = new Set(['FusedMatMul', 'MatMulIntegerToFloat', 'QuickGelu', 'RotaryEmbedding']);
 const MAX_INLINE_BYTES = 4096;
 
 /** Builds an ONNX model, operator by operator. */
@@ -32,7 +32,7 @@ export class Graph {
   private readonly constants: TensorInit[] = [];
   private readonly inputs: MessageInitShape<typeof ValueInfoProtoSchema>[] = [];
   private readonly outputs: MessageInitShape<typeof ValueInfoProtoSchema>[] = [];
-  private readonly intLists = new Map<string, Value>();
+  private readonly sharedValues = new Map<string, Value>();
   private named = 0;
 
   constructor(private readonly store?: WeightStore) {}
@@ -66,9 +66,13 @@ export class Graph {
   }
 
   ints(...values: number[]): Value {
-    const key = values.join();
-    const value = this.intLists.get(key) ?? this.constant(BigInt64Array.from(values, BigInt));
-    this.intLists.set(key, value);
+    return this.shared(values.join(), () => this.constant(BigInt64Array.from(values, BigInt)));
+  }
+
+  /** Makes a value once, however often it is asked for. */
+  shared(key: string, make: () => Value): Value {
+    const value = this.sharedValues.get(key) ?? make();
+    this.sharedValues.set(key, value);
     return value;
   }
 
@@ -128,6 +132,7 @@ export class Graph {
 
 function dataTypeOf(data: Data): DataType {
   if (data instanceof Float32Array) return DataType.FLOAT;
+  if (data instanceof Int8Array) return DataType.INT8;
   return data instanceof Uint8Array ? DataType.UINT8 : DataType.INT64;
 }
 
