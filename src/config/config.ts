@@ -7,7 +7,14 @@ export const PROXY_PORT = 6543;
 const METRICS_PORT = 9643;
 
 const text = z.string().trim().min(1, 'must not be empty');
-const scalar = z.union([text, z.number(), z.boolean()], 'expected text or a number').transform(String);
+const scalar = z
+  .union([text, z.number(), z.boolean()], {
+    error: ({ input }) =>
+      input == null
+        ? 'has no value; put quotes around "NULL" if that is meant'
+        : 'expected text, in quotes if it has a colon or brackets',
+  })
+  .transform(String);
 const probability = z.number().min(0).max(1);
 const names = z.array(text);
 

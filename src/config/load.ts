@@ -36,20 +36,24 @@ export function readConfigText(file: string): string {
 export function parseConfigText(text: string, file: string): LoadedConfig {
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false });
-  const locationOf = (offset: number) => `${file}:${Math.max(1, lineCounter.linePos(offset).line)}`;
-  const locate = (problem: ConfigProblem) => ({ ...problem, location: locationOf(offsetOf(document, problem.path)) });
+  const lines = text.split('\n');
+  const placeAt = (offset: number, problem: ConfigProblem): ConfigProblem => {
+    const line = Math.max(1, lineCounter.linePos(offset).line);
+    // It looks like a space, but neither YAML nor SQL takes it for one.
+    const note = lines[line - 1]?.includes('\u00a0') ? ' (this line has a no-break space)' : '';
+    return { ...problem, location: `${file}:${line}`, message: problem.message + note };
+  };
+  const locate = (problem: ConfigProblem) => placeAt(offsetOf(document, problem.path), problem);
 
   // Later syntax errors mostly follow from the first. A warning, such as an unresolved tag, changes what a value means.
   const [fault] = [...document.errors, ...document.warnings];
-  if (fault) throw new ConfigError([{ location: locationOf(fault.pos[0]), path: [], message: fault.message }]);
+  if (fault) throw new ConfigError([placeAt(fault.pos[0], { path: [], message: `not valid YAML: ${fault.message}` })]);
 
   // Zod drops this key without a word, and would drop a role's rules with it.
   visit(document, {
     Pair(_, { key }) {
       if (!isScalar(key) || key.value !== '__proto__') return;
-      throw new ConfigError([
-        { location: locationOf(key.range?.[0] ?? 0), path: [], message: '"__proto__" cannot be a key' },
-      ]);
+      throw new ConfigError([placeAt(key.range?.[0] ?? 0, { path: [], message: '"__proto__" cannot be a key' })]);
     },
   });
 

@@ -56,6 +56,8 @@ function describeIssue(issue: z.core.$ZodIssue): string {
   switch (issue.code) {
     case 'invalid_type': {
       const expected = `expected ${YAML_WORDS[issue.expected] ?? issue.expected}`;
+      const isQuoted = typeof issue.input === 'string' && /^([\d.]+|true|false)$/.test(issue.input);
+      if (isQuoted && issue.expected !== 'array') return `${expected}, without quotes`;
       return issue.input == null ? `has no value; ${expected}` : expected;
     }
     case 'invalid_value':

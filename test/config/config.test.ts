@@ -30,7 +30,10 @@ for (const [text, address, sslmode] of [
 for (const [text, message] of [
   ['roles:\n  a:\n    hid: [x]', 'askgate.yaml:3: roles.a.hid: no such key; did you mean "hide"?'],
   ['roles:\n  a:\n    hide:\n', 'askgate.yaml:3: roles.a.hide: has no value; expected a list, such as [a, b]'],
-  ['roles:\n  a: {}\n  a: {}', 'askgate.yaml:3: Map keys must be unique'],
+  ['roles:\n  a: {}\n  a: {}', 'askgate.yaml:3: not valid YAML: Map keys must be unique'],
+  ['auth:\u00a0relay\nmodel: a', /^askgate.yaml:1: .*no-break space/],
+  ['gate: { threshold: "0.5" }', /expected a number, without quotes/],
+  ['roles: { a: { mask: { a.b.c: NULL } } }', /put quotes around "NULL"/],
   ['roles:\n  __proto__: { hide: [a.b] }', 'askgate.yaml:2: "__proto__" cannot be a key'],
   ['roles: { a: { limits: { timeout: 30 } } }', /timeout: expected a duration with its unit/],
   ['gate:\n  threshold: 50', 'askgate.yaml:2: gate.threshold: must be at most 1'],
