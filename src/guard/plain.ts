@@ -21,7 +21,7 @@ export interface GuardedStatement {
 /** By the unqualified relation name that stands for each: a SELECT that is already guarded and has no star. */
 export type Answers = ReadonlyMap<string, string>;
 
-/** Parsing and printing hold up every other session, for about a millisecond per kilobyte. */
+/** Parsing and printing hold up every other session, for a time that grows with the length. */
 const MAX_CHARACTERS = 256 * 1024;
 const MAX_PARAMETERS = 65_535;
 

@@ -94,7 +94,7 @@ export async function compileRules(role: string, rules: RoleRules, catalog: Cata
   }
 
   if (!hasRules(rules)) return { verdicts, problems, unusableViews: [] };
-  entries.forEach((entry) => hideDerivedColumns(entry, verdicts));
+  await mapInSlices(entries, (entry) => hideDerivedColumns(entry, verdicts));
   await spreadThroughInheritance(verdicts, catalog);
   return { verdicts, problems, unusableViews: hideUnsafeViews(verdicts, trusted, catalog) };
 }
