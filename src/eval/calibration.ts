@@ -22,7 +22,8 @@ const FEWEST_QUESTIONS = 20;
 export function chooseThreshold(results: readonly Result[], falseRefusalRate: number): ThresholdChoice {
   const { answerable, unanswerable } = byLabel(results);
   requireEnough(answerable.length, 'answerable questions');
-  const threshold = roundedDown(thresholdForFalseRefusals(answerable.map(gateScore), falseRefusalRate) ?? 0);
+  const cut = thresholdForFalseRefusals(answerable.map(gateScore), falseRefusalRate) ?? 0;
+  const threshold = clearOfScores(cut, [...answerable, ...unanswerable].map(gateScore));
   const isRefused = (result: Result) => gateScore(result) < threshold;
   return { threshold, falseRefusals: shareOf(answerable, isRefused), caught: shareOf(unanswerable, isRefused) };
 }
@@ -31,10 +32,14 @@ export function chooseThreshold(results: readonly Result[], falseRefusalRate: nu
 export function chooseConfidence(results: readonly Result[], threshold: number, precision: number): ConfidenceChoice {
   const judged = results.filter(({ right }) => right !== null);
   requireEnough(judged.length, 'questions with SQL');
-  const cut = cutForPrecision(answersGiven(results, threshold, 0), precision);
+  const answers = answersGiven(results, threshold, 0);
+  const cut = cutForPrecision(answers, precision);
   if (cut === null) throw new Error(`no min_confidence makes ${formatPercent(precision)} of these answers right`);
 
-  const minConfidence = roundedDown(cut);
+  const minConfidence = clearOfScores(
+    cut,
+    answers.map(({ confidence }) => confidence),
+  );
   return {
     minConfidence,
     precision: shareOf(answersGiven(results, threshold, minConfidence), ({ right }) => right),
@@ -53,7 +58,8 @@ function requireEnough(count: number, what: string): void {
     throw new Error(`calibration needs ${FEWEST_QUESTIONS} ${what} or more, and has ${count}`);
 }
 
-/** Short enough to read in a config, and never above the score that it was taken from. */
-function roundedDown(score: number): number {
-  return Math.floor(score * 1e6) / 1e6;
+/** Halfway to the next lower score, so that another processor's rounding tips no question over. */
+function clearOfScores(cut: number, scores: readonly number[]): number {
+  const nextLower = scores.toSorted((a, b) => a - b).findLast((score) => score < cut) ?? cut;
+  return Math.floor(((cut + nextLower) / 2) * 1e6) / 1e6;
 }

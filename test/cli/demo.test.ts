@@ -23,7 +23,7 @@ test('the demo', async (t) => {
 
   await t.test('answers a question, refuses it to the role that lacks the column, and refuses one off topic', () => {
     const [, answered = '', lacking = '', offTopic = ''] = demo.stdout.split(/^\w+> /m);
-    assert.match(answered, /avg\(.*salary\).*Engineering.*\(5 rows\)/s);
+    assert.match(answered, /ORDER BY \S*salary DESC.*\(5 rows\)/s);
     assert.match(lacking, /REFUSED \(QA001\)/);
     assert.match(offTopic, /REFUSED \(QA001\)/);
   });

@@ -55,12 +55,12 @@ const GRADED = Array.from({ length: 32 }, (_, index) =>
 
 test('calibration picks the threshold for a false-refusal rate', () => {
   const { threshold, falseRefusals } = chooseThreshold(GRADED, 0.1);
-  assert.deepEqual({ threshold, falseRefusals }, { threshold: 4 / 32, falseRefusals: { count: 3, total: 32 } });
+  assert.deepEqual({ threshold, falseRefusals }, { threshold: 3.5 / 32, falseRefusals: { count: 3, total: 32 } });
 });
 
 test('calibration picks the confidence for a precision', () => {
   assert.deepEqual(chooseConfidence(GRADED, 0.5, 0.9), {
-    minConfidence: 23 / 32,
+    minConfidence: 22.5 / 32,
     precision: { count: 9, total: 10 },
     coverage: { count: 10, total: 32 },
   });

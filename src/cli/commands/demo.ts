@@ -10,7 +10,7 @@ import { type Stack, startStack } from '../stack.js';
 import { stopSignal } from '../stop-signal.js';
 import { paint } from '../terminal.js';
 
-const SALARIES = 'What is the average salary in each department?';
+const SALARIES = 'What are the names of the 5 employees with the highest salary?';
 
 const TOUR: readonly (readonly [Role, string])[] = [
   ['analyst', SALARIES],

@@ -54,7 +54,9 @@ export class EmbeddedPostgres {
       return postgres;
     } catch (cause) {
       await postgres.stop();
-      throw new Error(`could not start embedded Postgres in "${tmpdir()}": ${(cause as Error).message}`, { cause });
+      const { code, message } = cause as NodeJS.ErrnoException;
+      const remedy = code === 'EACCES' ? '; set TMPDIR to a folder where every account may run programs' : '';
+      throw new Error(`could not start embedded Postgres: ${message}${remedy}`, { cause });
     }
   }
 
