@@ -1,0 +1,67 @@
+import { randomBytes } from 'node:crypto';
+import { quoteLiteral } from '../../sql/print.js';
+import { type Report, reportMessage, withPositionShifted } from '../../wire/backend.js';
+import { bindMessage, closeMessage, executeMessage, type Parameter, parseMessage } from '../../wire/frontend.js';
+import { Backend } from '../../wire/message.js';
+import type { Watcher } from './ledger.js';
+import type { ServerLink } from './server-link.js';
+
+// A simple Query, or the unnamed statement or portal, would destroy the client's.
+const NAME = `askgate_${randomBytes(8).toString('hex')}`;
+const CLOSE = [closeMessage({ kind: 'portal', name: NAME }), closeMessage({ kind: 'statement', name: NAME })];
+const BIND = bindMessage(NAME, NAME);
+const EXECUTE = executeMessage(NAME);
+
+export interface BoundSql {
+  readonly sql: string;
+  readonly types: readonly number[];
+  readonly parameters: readonly Parameter[];
+}
+
+/** Hides all but an error, which ends the client's batch and so must reach it. */
+export const HIDDEN: Watcher = {
+  isOwn: true,
+  takeRow() {},
+  reply: (reply) => (reply.type === Backend.ErrorResponse ? [withPositionShifted(reply, undefined)] : []),
+};
+
+/** Queues statements of askgate's own in the current batch, without waiting for them. */
+export function sendOwn(link: ServerLink, statements: readonly (string | BoundSql)[], watcher = HIDDEN): void {
+  // An error skips the closing, so each statement also closes what an earlier one may have left.
+  const messages = statements.flatMap((statement) => [...CLOSE, ...prepareAndBind(statement), EXECUTE]);
+  for (const message of [...messages, ...CLOSE]) link.send(message, watcher);
+}
+
+/**
+ * Gives the client an error, by sending a Parse that really fails and replacing the server's words. The failed
+ * transaction and the skipping to Sync are then the server's own.
+ */
+export function refuse(link: ServerLink, error: Report, statement = NAME): void {
+  link.send(parseMessage(statement, 'askgate refused the statement'), {
+    isOwn: true,
+    reply: () => [reportMessage('ERROR', error)],
+  });
+}
+
+/** A SELECT that changes settings until the transaction or savepoint ends. The values are SQL. */
+export function setLocal(settings: Readonly<Record<string, string>>): string {
+  const calls = Object.entries(settings).map(
+    ([name, value]) => `pg_catalog.set_config(${quoteLiteral(name)}, ${value}, true)`,
+  );
+  return `SELECT ${calls.join(', ')}`;
+}
+
+export function currentSetting(name: string): string {
+  return `pg_catalog.current_setting(${quoteLiteral(name)})`;
+}
+
+/** The statements that put a setting aside and bring it back, for when no rollback will. */
+export function keepSetting(name: string): { save: string; restore: string } {
+  const copy = 'askgate.saved_setting';
+  return { save: setLocal({ [copy]: currentSetting(name) }), restore: setLocal({ [name]: currentSetting(copy) }) };
+}
+
+function prepareAndBind(statement: string | BoundSql) {
+  if (typeof statement === 'string') return [parseMessage(NAME, statement), BIND];
+  return [parseMessage(NAME, statement.sql, statement.types), bindMessage(NAME, NAME, statement.parameters)];
+}

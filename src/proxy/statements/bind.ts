@@ -1,0 +1,69 @@
+import { checkCost } from '../../guard/cost.js';
+import { readReport, reportMessage } from '../../wire/backend.js';
+import { type Bind, readBind } from '../../wire/frontend.js';
+import { Backend, type Message } from '../../wire/message.js';
+import { asPgError, columnsChanged } from '../errors.js';
+import type { Watcher } from '../relay/ledger.js';
+import { confine } from '../relay/read-only.js';
+import type { Context } from './context.js';
+import { type Plan, Portal, type Prepared } from './plan.js';
+import { findPrepared, install, planRun } from './prepare.js';
+import { type Placement, repliesTo } from './replies.js';
+
+/** Handles a Bind. Postgres plans the query here, and already runs its immutable functions. */
+export async function bind(context: Context, message: Message, placement: Placement): Promise<void> {
+  const { link, portals, policy } = context;
+  const request = readBind(message.body);
+  const prepared = await findPrepared(context, request.statement);
+  if (!prepared) return link.send(message, { done: portals.stage(request.portal) });
+
+  const { command } = prepared.source;
+  const { rulesVersion } = policy;
+  const own = await planRun(context, prepared, request.parameters);
+  const plan = command.kind === 'execute' ? await planExecute(context, command.name, own) : own;
+  await checkBoundCost(context, plan, request);
+  install(context, request.statement, prepared, own);
+
+  const portal = new Portal(plan, command, rulesVersion, { prepared });
+  const send = () => {
+    link.send(message, {
+      reply: bindReplies(portal, prepared, placement),
+      done: portals.stage(request.portal, portal),
+    });
+  };
+  if (plan.timeoutMs === undefined || command.kind !== 'query') return send();
+  await confine(link, { timeoutMs: plan.timeoutMs, opensPortal: true, endsBatch: placement.endsBatch }, send);
+}
+
+/** An SQL EXECUTE runs under the plan of the statement that it names. */
+async function planExecute(context: Context, name: string, execute: Plan): Promise<Plan> {
+  const prepared = await findPrepared(context, name);
+  if (!prepared) return execute;
+  const plan = await planRun(context, prepared, []);
+  install(context, name, prepared, plan);
+  const costCheck = plan.costCheck && { ...plan.costCheck, query: execute.sql };
+  return { ...plan, types: execute.types, costCheck };
+}
+
+async function checkBoundCost({ session }: Context, plan: Plan, { parameters }: Bind): Promise<void> {
+  if (!plan.costCheck) return;
+  try {
+    await checkCost(session.binding({ types: plan.types, parameters }), plan.costCheck.query, plan.costCheck.access);
+  } catch (cause) {
+    const error = asPgError(cause);
+    plan.finish?.({ error });
+    throw error;
+  }
+}
+
+function bindReplies(portal: Portal, { wasReplaced }: Prepared, placement: Placement): Watcher['reply'] {
+  const show = repliesTo(portal.plan, placement, (error) => portal.finish({ error }));
+  return (reply) => {
+    if (reply.type === Backend.BindComplete) {
+      return [...(portal.plan.notices ?? []).map((notice) => reportMessage('NOTICE', notice)), ...show(reply)];
+    }
+    // The client asked for a format for each column that the statement used to have.
+    const hasOtherColumns = wasReplaced && readReport(reply.body).routine === 'PortalSetResultFormat';
+    return show(hasOtherColumns ? reportMessage('ERROR', columnsChanged()) : reply);
+  };
+}

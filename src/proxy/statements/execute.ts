@@ -1,0 +1,90 @@
+import { quoteName } from '../../sql/print.js';
+import { readCommandTag } from '../../wire/backend.js';
+import { BodyReader } from '../../wire/body-reader.js';
+import { Backend, type Message } from '../../wire/message.js';
+import { columnsChanged, noSuchCursor } from '../errors.js';
+import type { Watcher } from '../relay/ledger.js';
+import { sendOwn } from '../relay/own-statements.js';
+import { confine } from '../relay/read-only.js';
+import type { Context } from './context.js';
+import type { Portal } from './plan.js';
+import { declaresHeldCursor } from './planner.js';
+import { preparedBy, shapeOf } from './prepare.js';
+import { type Placement, repliesTo } from './replies.js';
+
+/** Handles an Execute. */
+export async function execute(context: Context, message: Message, placement: Placement): Promise<void> {
+  const { link } = context;
+  const name = new BodyReader(message.body).cstring();
+  const portal = findPortal(context, name);
+  if (!portal) return link.send(message);
+  await assertShapeAsTold(context, name, portal);
+
+  const { command, plan } = portal;
+  // A FETCH runs its cursor's query, under that query's limits.
+  const running = (command.kind === 'fetch' && findPortal(context, command.name)) || portal;
+  const send = () => {
+    link.send(message, { ...watchRows(running, portal, placement), done: stageEffects(context, portal) });
+    if (command.kind !== 'declare' || !declaresHeldCursor(plan)) return;
+    sendOwn(link, [`MOVE ALL IN ${quoteName(command.name)}`, `MOVE ABSOLUTE 0 IN ${quoteName(command.name)}`]);
+  };
+  const { timeoutMs } = running.plan;
+  if (timeoutMs === undefined) return send();
+  await confine(link, { timeoutMs, opensPortal: command.kind === 'declare', endsBatch: placement.endsBatch }, send);
+}
+
+/** A restricted session may run only portals that were opened under the rules now in force. */
+function findPortal({ portals, policy, link }: Context, name: string): Portal | undefined {
+  const portal = portals.get(name);
+  const isCurrent = portal?.rulesVersion === policy.rulesVersion || portal?.command.kind === 'transaction';
+  if (isCurrent || policy.isOpen || link.transaction.status === 'failed') return portal;
+  throw noSuchCursor(name);
+}
+
+/** A driver that skips Describe would read the rows as the columns it knew before. */
+async function assertShapeAsTold(context: Context, name: string, portal: Portal): Promise<void> {
+  const { prepared } = portal.origin;
+  if (!prepared?.wasReplaced || portal.isDescribed) return;
+  const shape = await shapeOf(context, { kind: 'portal', name });
+  portal.isDescribed = true;
+  if (shape === undefined || shape === (prepared.toldShape ?? shape)) return;
+  const error = columnsChanged();
+  portal.finish({ error });
+  throw error;
+}
+
+function watchRows(running: Portal, portal: Portal, placement: Placement): Watcher {
+  const show = repliesTo(running.plan, placement, (error) => running.finish({ error }));
+  return {
+    countRow: () => running.rows++,
+    reply(reply) {
+      if (reply.type !== Backend.CommandComplete) return show(reply);
+      if (portal.command.kind === 'copy') portal.rows = Number(readCommandTag(reply.body).split(' ')[1]);
+      portal.finish();
+      return [reply];
+    },
+  };
+}
+
+/** Follows what a statement does to the session's cursors, prepared statements and role. */
+function stageEffects(context: Context, portal: Portal): Watcher['done'] {
+  const { statements, portals, policy } = context;
+  const { command, plan } = portal;
+  if (command.kind === 'role' || command.kind === 'discard') policy.roleMayChange();
+  switch (command.kind) {
+    case 'declare':
+      return portals.stage(command.name, portal.intoCursor(command.isHeld));
+    case 'close':
+      return portals.stage(command.name);
+    case 'prepare':
+      return statements.stage(command.name, policy.isOpen ? undefined : preparedBy(plan));
+    case 'deallocate':
+      return statements.stage(command.name);
+    case 'discard': {
+      const changes = [statements.stage(undefined), portals.stage(undefined)];
+      return (succeeded) => changes.forEach((done) => done(succeeded));
+    }
+    default:
+      return undefined;
+  }
+}

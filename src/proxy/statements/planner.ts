@@ -1,0 +1,110 @@
+import type { Outcome } from '../../ask/asker.js';
+import type { Answers } from '../../guard/plain.js';
+import type { Access } from '../../policy/access.js';
+import type { AskStatement } from '../../sql/ask-calls.js';
+import { cutAroundQuery } from '../../sql/ask-command.js';
+import { statementOf } from '../../sql/ask-script.js';
+import { quoteName } from '../../sql/print.js';
+import { MAX_PARAMETERS } from '../../wire/frontend.js';
+import { asPgError, noSuchParameter } from '../errors.js';
+import { answerCalls, type AnsweredCall, noticeOf, readAsk, standIns } from './answer.js';
+import { namedRowsTable } from './answer-tables.js';
+import type { Context } from './context.js';
+import type { Plan } from './plan.js';
+import { awaitsBind, type Binding, consumedParameters, withTextTypes } from './question.js';
+import { reportDenial, restrict, restrictionOf } from './restrict.js';
+import { assertReadable, parameterCount, type Source } from './source.js';
+
+/** Decides what the server gets for a statement: answers its questions, and holds the rest to the role's rules. */
+export async function planStatement(context: Context, source: Source, binding: Binding): Promise<Plan> {
+  const unchanged = { source, sql: source.text, types: binding.types };
+  if (source.command.kind === 'transaction' || source.tokens.length === 0) return unchanged;
+
+  const ask = readAsk(source);
+  const plan = ask ? await planAsk(context, source, ask, binding) : await applyRules(context, unchanged);
+  if (plan.sql !== source.text) assertReadable(plan.sql, source.encoding);
+  return declaresHeldCursor(plan) ? { ...plan, sql: materialized(plan.sql) } : plan;
+}
+
+/** Postgres runs a cursor WITH HOLD to its end at COMMIT, where no limit applies, unless its rows are stored before. */
+export function declaresHeldCursor({ source, timeoutMs }: Plan): boolean {
+  return source.command.kind === 'declare' && source.command.isHeld && timeoutMs !== undefined;
+}
+
+function materialized(declare: string): string {
+  const { before = '', query } = cutAroundQuery(statementOf(declare)) ?? {};
+  const [, name, ...options] = statementOf(before).tokens.map(({ text }) => text);
+  const binary = options.includes('binary') ? 'BINARY' : '';
+  return `DECLARE ${name} ${binary} SCROLL CURSOR WITH HOLD FOR WITH held AS MATERIALIZED (${query}) SELECT * FROM held`;
+}
+
+async function planAsk(context: Context, source: Source, ask: AskStatement, binding: Binding): Promise<Plan> {
+  const count = parameterCount(source);
+  if (count > MAX_PARAMETERS) throw noSuchParameter(count);
+  const types = withTextTypes(binding.types, ask.calls.flatMap(consumedParameters));
+
+  if (!binding.parameters && ask.calls.some(awaitsBind)) {
+    const tables = standIns(ask.calls);
+    if (tables) return { ...(await fillIn(context, source, ask, tables, types)), isPlaceholder: true };
+    const all = Array.from({ length: count }, (_, index) => index + 1);
+    return { source, sql: '', types: withTextTypes(types, all), isPlaceholder: true };
+  }
+
+  const answered = await answerCalls(context, source, ask.calls, binding);
+  const answers = answered.flatMap(({ answer }) => answer ?? []);
+  const finish = (outcome: Outcome) => answers.forEach((answer) => answer.finish(outcome));
+  try {
+    const plan = await fillIn(context, source, ask, answered, withTypesAsDescribed(types, ask, binding));
+    const timeouts = [...answers.map(({ limits }) => limits.timeoutMs), plan.timeoutMs ?? []].flat();
+    const timeoutMs = timeouts.length > 0 ? Math.min(...timeouts) : undefined;
+    return { ...plan, timeoutMs, notices: answers.map(noticeOf), finish };
+  } catch (cause) {
+    const error = asPgError(cause);
+    finish({ error });
+    throw error;
+  }
+}
+
+/** An empty placeholder described every parameter as text, so a binary value must not be read as another type. */
+function withTypesAsDescribed(types: number[], { calls }: AskStatement, { parameters = [] }: Binding): number[] {
+  if (!calls.some(awaitsBind) || standIns(calls)) return types;
+  const binary = parameters.flatMap(({ isBinary }, index) => (isBinary ? index + 1 : []));
+  return withTextTypes(types, binary);
+}
+
+async function fillIn(
+  context: Context,
+  source: Source,
+  ask: AskStatement,
+  answered: readonly AnsweredCall[],
+  types: readonly number[],
+): Promise<Plan> {
+  const plan = { source, types, sql: ask.fill(answered.map(({ table }) => `(${table})`)) };
+  if (ask.isBare) return plan;
+  // The answers have passed the guard already, so it gets names in their place.
+  return applyRules(context, plan, (access) => {
+    const tables = answered.map(({ table, answer }, index) => {
+      const hasOwnColumns = answer && ask.calls[index]?.name === 'ask';
+      return [`askgate answer ${index + 1}`, hasOwnColumns ? namedRowsTable(answer, access) : table] as const;
+    });
+    return { sql: ask.fill(tables.map(([name]) => quoteName(name))), answers: new Map(tables) };
+  });
+}
+
+async function applyRules(
+  context: Context,
+  plan: Plan,
+  toGuard: (access: Access) => { sql: string; answers?: Answers } = () => plan,
+): Promise<Plan> {
+  const { source } = plan;
+  try {
+    const access = await restrictionOf(context, source);
+    if (!access) return plan;
+    const restricted = await restrict(context, source, { ...toGuard(access), access });
+    const finish = (outcome: Outcome) => 'error' in outcome && reportDenial(context, source, outcome.error);
+    return { ...plan, ...restricted, finish };
+  } catch (error) {
+    reportDenial(context, source, error);
+    throw error;
+  }
+}
