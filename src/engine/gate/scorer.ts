@@ -37,14 +37,15 @@ export class Scorer {
 
   static async open({ shape, kinds, parameters }: Probe): Promise<Scorer> {
     const graph = new Graph();
+    const unused = new Set(Object.keys(parameters));
     const constant: ParameterSource = (name, dims) => {
       const parameter = parameters[name];
-      if (parameter?.dims.join() !== dims.join()) {
-        throw new EngineError('setup', `the probe's weights do not fit its shape: no "${name}" of shape [${dims}]`);
-      }
+      if (parameter?.dims.join() !== dims.join()) throw misfit(`no "${name}" of shape [${dims}]`);
+      unused.delete(name);
       return graph.constant(parameter.values, dims);
     };
     const logits = new Trge(new Layers(graph), constant, shape).logits(kinds.length);
+    if (unused.size > 0) throw misfit(`no use for "${[...unused][0]}"`);
     graph.output('answerable', logits.answerable);
     graph.output('kinds', logits.kinds);
     return new Scorer(await openSession(graph.serialise()), { shape, kinds });
@@ -62,4 +63,8 @@ export class Scorer {
   close(): Promise<void> {
     return this.session.release();
   }
+}
+
+function misfit(fault: string): EngineError {
+  return new EngineError('setup', `the probe's weights do not fit its shape: ${fault}`);
 }
