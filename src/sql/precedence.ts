@@ -17,6 +17,8 @@ const OPERATORS = new Map<string, number>([
 export function needsParentheses(operand: Node, parent: Node, side: 'left' | 'right'): boolean {
   const [inner, outer] = [precedenceOf(operand), precedenceOf(parent)];
   if (inner === ATOM) return false;
+  // BETWEEN's lower bound has a narrower grammar, which lacks COLLATE and AT TIME ZONE.
+  if (outer === PREDICATE && side === 'right' && hasPostfixClause(operand)) return true;
   const chains = side === 'left' && outer >= OTHER && isBinary(operand) && isBinary(parent);
   return inner < outer || (inner === outer && !chains) || isQuantified(operand);
 }
@@ -53,6 +55,12 @@ function precedenceOfOperation({ kind = 'AEXPR_OP', name = [], lexpr }: A_Expr):
 
 function precedenceOfOperator(name: readonly Node[]): number {
   return OPERATORS.get(nameParts(name).join('.')) ?? OTHER;
+}
+
+function hasPostfixClause(node: Node | undefined): boolean {
+  if (!node) return false;
+  if ('A_Expr' in node) return hasPostfixClause(node.A_Expr.lexpr) || hasPostfixClause(node.A_Expr.rexpr);
+  return precedenceOf(node) === COLLATE || precedenceOf(node) === AT_TIME_ZONE;
 }
 
 function isBinary(node: Node): boolean {
