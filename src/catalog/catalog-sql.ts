@@ -1,5 +1,8 @@
-/** Keeps the client's search_path out of these queries, and spares them the JIT's start-up time. */
-export const CATALOG_SETTINGS = { search_path: 'pg_catalog, pg_temp', jit: 'off' };
+/**
+ * Keeps the client's search_path out of these queries, and spares them the JIT's start-up time. The catalogs'
+ * statistics lag after a migration, when a nested loop over every table would be quadratic.
+ */
+export const CATALOG_SETTINGS = { search_path: 'pg_catalog, pg_temp', jit: 'off', enable_nestloop: 'off' };
 
 const RELATIONS = `
 rel AS MATERIALIZED (
