@@ -7,6 +7,7 @@ import { elementCount } from '../../engine/model/safetensors.js';
 import { REFUSAL_KINDS } from '../../prompt/prompt.js';
 import { Random } from '../random.js';
 import { AdamW } from './adamw.js';
+import { noise } from './noise.js';
 import { Objective, type ProbeExample } from './objective.js';
 
 export type { ProbeExample } from './objective.js';
@@ -80,12 +81,12 @@ function shapeFor(examples: readonly ProbeExample[], { shape, start }: FitOption
 export function initialParameters({ parameterDims }: Objective, random: Random): Probe['parameters'] {
   const parameters: Record<string, Parameter> = {};
   for (const [name, dims] of parameterDims) {
-    const values = new Float32Array(elementCount(dims)).fill(name.endsWith('.gain') ? 1 : 0);
+    const count = elementCount(dims);
     const reach = dims[0]! ** -0.5;
-    parameters[name] = {
-      dims,
-      values: name.endsWith('.weight') ? values.map(() => (2 * random.next() - 1) * reach) : values,
-    };
+    const values = name.endsWith('.weight')
+      ? noise(count, random.next()).map((draw) => (2 * draw - 1) * reach)
+      : new Float32Array(count).fill(name.endsWith('.gain') ? 1 : 0);
+    parameters[name] = { dims, values };
   }
   return parameters;
 }

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { Tensor, type InferenceSession } from 'onnxruntime-node';
 import type { TokenStates } from '../../engine/engine.js';
 import { paddedBatch } from '../../engine/gate/scorer.js';
@@ -6,6 +5,7 @@ import { Trge, type Logits, type ParameterSource, type Probe, type ProbeShape } 
 import { Graph, type Value } from '../../engine/onnx/graph.js';
 import { floatsOf, openSession } from '../../engine/onnx/session.js';
 import { REFUSAL_KINDS, type RefusalKind } from '../../prompt/prompt.js';
+import { noise } from './noise.js';
 import { RecordingLayers } from './recording-layers.js';
 
 const LABEL_SMOOTHING = 0.1;
@@ -108,9 +108,7 @@ function targetsOf(batch: readonly ProbeExample[]): Record<string, Tensor> {
 }
 
 function dropoutScales(count: number, seed: number): Float32Array {
-  // A batch needs half a million draws, which one long hash gives at once.
-  const draws = createHash('shake128', { outputLength: count }).update(String(seed)).digest();
-  const scales = new Float32Array(count);
-  for (let i = 0; i < count; i++) scales[i] = draws[i]! < 256 * INPUT_DROPOUT ? 0 : 1 / (1 - INPUT_DROPOUT);
+  const scales = noise(count, seed);
+  for (let i = 0; i < count; i++) scales[i] = scales[i]! < INPUT_DROPOUT ? 0 : 1 / (1 - INPUT_DROPOUT);
   return scales;
 }
