@@ -1,0 +1,10 @@
+CREATE TABLE ar_cust (cust_id int PRIMARY KEY, cust_nm text, cntry text, cr_limit numeric, terms_cd text, cr_hold boolean, collector text);
+CREATE TABLE ar_inv (inv_no text PRIMARY KEY, cust_id int, inv_dt date, due_dt date, inv_amt numeric, open_amt numeric, po_ref text, disputed boolean);
+CREATE TABLE ar_rcpt (rcpt_id int PRIMARY KEY, cust_id int, inv_no text, rcpt_dt date, rcpt_amt numeric, pay_mthd text);
+CREATE TABLE ar_dunning (dun_id int PRIMARY KEY, inv_no text, dun_lvl int, sent_dt date);
+CREATE TABLE ar_writeoff (wo_id int PRIMARY KEY, inv_no text, wo_dt date, wo_amt numeric, rsn text, appr_by text);
+CREATE VIEW v_overdue AS SELECT inv_no, cust_id, open_amt, current_date - due_dt AS days_late FROM ar_inv WHERE open_amt > 0 AND due_dt < current_date;
+COMMENT ON COLUMN ar_cust.terms_cd IS 'NET30, NET60, COD';
+COMMENT ON COLUMN ar_inv.open_amt IS 'amount still owed';
+COMMENT ON COLUMN ar_rcpt.pay_mthd IS 'CHECK, ACH, WIRE, CARD';
+COMMENT ON COLUMN ar_rcpt.inv_no IS 'null while unapplied';

@@ -1,0 +1,13 @@
+CREATE TABLE shop_product (id serial PRIMARY KEY, name varchar(80), category varchar(20) CHECK (category IN ('bread','pastry','cake')), price numeric(6,2), is_vegan boolean);
+CREATE TABLE shop_ingredient (id serial PRIMARY KEY, name varchar(80), cost_per_kg numeric(6,2), stock_kg numeric, reorder_level_kg numeric, is_allergen boolean);
+CREATE TABLE shop_recipeline (product_id int REFERENCES shop_product, ingredient_id int REFERENCES shop_ingredient, grams int, PRIMARY KEY (product_id, ingredient_id));
+CREATE TABLE shop_order (id serial PRIMARY KEY, customer_name varchar(80), ordered_on date, status varchar(20) CHECK (status IN ('new','collected','cancelled','no_show')), note text);
+CREATE TABLE shop_orderitem (id serial PRIMARY KEY, order_id int REFERENCES shop_order, product_id int REFERENCES shop_product, quantity int);
+CREATE TABLE shop_batch (id serial PRIMARY KEY, product_id int REFERENCES shop_product, baked_on date, units_baked int, units_wasted int);
+CREATE TABLE shop_oven (id serial PRIMARY KEY, model varchar(40), last_serviced date);
+INSERT INTO shop_product SELECT i, ('{Almond,Cinnamon,Lemon,Walnut,Honey}'::text[])[1+i%5]||' '||('{Loaf,Croissant,Sponge,Baguette,Danish,Torte}'::text[])[1+i%6], ('{bread,pastry,cake}'::text[])[1+i%3], ('{3.5,2,14}'::numeric[])[1+i%3]+i*7%31/10.0, i%4=0 FROM generate_series(1,30) i;
+INSERT INTO shop_ingredient SELECT i, n, 1+h%1499/100.0, h%83, 10+h%31, i<9 FROM unnest('{Wheat flour,Rye flour,Spelt flour,Butter,Eggs,Milk,Almonds,Walnuts,Sugar,Salt,Yeast,Cinnamon,Lemon zest,Honey,Cocoa,Vanilla,Raisins,Olive oil,Poppy seeds,Ginger}'::text[]) WITH ORDINALITY u(n,i), abs(hashtext(n)) h;
+INSERT INTO shop_recipeline SELECT p, g, 10+h%113 FROM generate_series(1,30) p, generate_series(1,18) g, abs(hashtext(p||'r'||g)) h WHERE h%5=0 OR g=1+p%3;
+INSERT INTO shop_order SELECT i, ('{Amy,Bill,Cora,Dan,Esme,Fred,Gita}'::text[])[1+h%7]||' '||('{Nolan,Park,Quill,Ross,Stone}'::text[])[1+h%5], current_date-i*i/37, CASE WHEN i<12 THEN 'new' ELSE ('{collected,collected,collected,cancelled,no_show}'::text[])[1+h%31%5] END, ('{Birthday candles please,Sliced,For a birthday party,Call on arrival}'::text[])[1+h%11] FROM generate_series(1,200) i, abs(hashtext('ord'||i)) h;
+INSERT INTO shop_orderitem SELECT i, 1+i%200, 1+(h%13+i/201*13), 1+h%7 FROM generate_series(1,370) i, abs(hashtext('it'||i)) h;
+INSERT INTO shop_batch SELECT i, 1+h%29, current_date-i*i/150, 20+h%101, h%17 FROM generate_series(1,400) i, abs(hashtext('ba'||i)) h;

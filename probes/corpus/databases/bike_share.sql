@@ -1,0 +1,10 @@
+CREATE TABLE stations (id int PRIMARY KEY, name text, district text, docks int);
+CREATE TABLE bikes (id int PRIMARY KEY, frame_no text, electric boolean, in_service_since date, retired_on date);
+CREATE TABLE riders (id int PRIMARY KEY, username text, membership text CHECK (membership IN ('annual','monthly','pay_as_you_go')), profile jsonb);
+COMMENT ON COLUMN riders.profile IS 'keys: platform (ios, android), student (boolean)';
+CREATE TABLE trips (id int PRIMARY KEY, bike_id int, rider_id int, from_station_id int, to_station_id int, started_at timestamp, ended_at timestamp, distance_km numeric, fare_cents int);
+CREATE TABLE rebalancing_vans (id int PRIMARY KEY, plate text, driver_name text);
+INSERT INTO stations SELECT i, ('{Mill,King,Canal,Union,Abbey}'::text[])[1+i%5]||' '||('{Street,Square,Park,Bridge,Market,Gate}'::text[])[1+i%6], ('{Old Town,Riverside,University,Docklands}'::text[])[1+i%4], 10+i*7%29 FROM generate_series(1,26) i;
+INSERT INTO bikes SELECT i, 'FR-'||(500+i), h%3=0, current_date-1100-h%211, CASE WHEN i>46 THEN current_date-h%401 END FROM generate_series(1,55) i, abs(hashtext('bk'||i)) h;
+INSERT INTO riders SELECT i, ('{alex,bea,chris,dot,emil,fay,gus,hope,ian}'::text[])[1+i%9]||'_'||('{rides,velo,spins,k,m,92,77,city}'::text[])[1+i%8], ('{annual,monthly,pay_as_you_go}'::text[])[1+h%3], jsonb_build_object('platform',('{ios,android}'::text[])[1+h%7%2],'student',h%5=0) FROM generate_series(1,70) i, abs(hashtext('rd'||i)) h;
+INSERT INTO trips SELECT i, 1+h%47, 1+h%61, 1+h%23, CASE WHEN h%11=0 THEN 1+h%23 ELSE 1+h%19 END, s, s+(4+h%53)*interval '1 min', 0.5+h%1103/100.0, 100+h%53*15+h%7*10 FROM generate_series(1,400) i, abs(hashtext('tp'||i)) h, LATERAL (SELECT current_date-i*i/150+(360+h%953)*interval '1 min' s) x;

@@ -1,0 +1,14 @@
+CREATE TYPE brew_stage AS ENUM ('fermenting','conditioning','packaged','dumped');
+CREATE TABLE tbl_beer (beerid int PRIMARY KEY, beername text, style text, abv numeric(3,1), ibu int, seasonal boolean);
+CREATE TABLE tbl_tank (tankid int PRIMARY KEY, tankname text, capacity_l int);
+CREATE TABLE tbl_brew (brewid int PRIMARY KEY, beerid int REFERENCES tbl_beer, tankid int REFERENCES tbl_tank, brewer text, brewdate date, packdate date, volume_l int, stage brew_stage, lab jsonb);
+COMMENT ON COLUMN tbl_brew.lab IS 'keys: ph (number), haze (low, medium, high)';
+CREATE TABLE tbl_pub (pubid int PRIMARY KEY, pubname text, town text);
+CREATE TABLE tbl_kegdrop (dropid int PRIMARY KEY, brewid int REFERENCES tbl_brew, pubid int REFERENCES tbl_pub, dropdate date, kegs int, kegsreturned int, priceperkeg numeric);
+CREATE TABLE tbl_hopstock (hopid int PRIMARY KEY, variety text, kg numeric, harvestyear int);
+INSERT INTO tbl_beer SELECT i, ('{Rusty,Foggy,Wild,Black,Lazy}'::text[])[1+i%5]||' '||('{Anchor,Badger,Monk,Otter,Piston,Crow}'::text[])[1+i%6], ('{IPA,Stout,Lager,Porter}'::text[])[1+i%4], 3.5+i*13%47/10.0, 15+i*17%67, i%7<2 FROM generate_series(1,26) i;
+INSERT INTO tbl_tank SELECT i, 'FV'||i, 2000+i%5*500 FROM generate_series(1,20) i;
+INSERT INTO tbl_brew SELECT i, 1+h%23, 1+h%17, ('{Meg Tully,Raj Anand,Stu Birch,Zoe Clay,Al Finch}'::text[])[1+h%5], current_date-i*6, CASE WHEN i>6 AND h%11>0 THEN current_date-i*6+14+h%19 END, 900+h%1097, (CASE WHEN i<4 THEN 'fermenting' WHEN i<7 THEN 'conditioning' WHEN h%11=0 THEN 'dumped' ELSE 'packaged' END)::brew_stage, jsonb_build_object('ph',round(3.9+h%83/100.0,2),'haze',('{low,medium,high}'::text[])[1+h%3]) FROM generate_series(1,180) i, abs(hashtext('br'||i)) h;
+INSERT INTO tbl_pub SELECT i, 'The '||('{Red,Old,White,Jolly,Royal}'::text[])[1+i%5]||' '||('{Lion,Swan,Oak,Bell,Plough,Hart,Ship}'::text[])[1+i%7], ('{Ludlow,Hereford,Ledbury,Malvern}'::text[])[1+i%4] FROM generate_series(1,34) i;
+INSERT INTO tbl_kegdrop SELECT i, brewid, 1+h%31, least(current_date,packdate+h%41), 2+h%7, greatest(0,2+h%7-h%5/3*(1+h%3)), 85+h%53 FROM generate_series(1,400) i, abs(hashtext('kd'||i)) h, tbl_brew WHERE brewid=1+h%179 AND stage='packaged';
+INSERT INTO tbl_hopstock SELECT i, ('{Citra,Fuggle,Saaz,Mosaic,Goldings,Cascade,Simcoe}'::text[])[1+i%7], 2+i*11%37, 2024+i%3 FROM generate_series(1,20) i;

@@ -1,0 +1,12 @@
+CREATE TABLE pitches (pitch_id int PRIMARY KEY, pitch_code text, field_name text, pitch_type text CHECK (pitch_type IN ('tent','caravan','glamping_pod')), max_people int, has_hookup boolean, nightly_rate numeric, features text[]);
+COMMENT ON COLUMN pitches.features IS 'any of shade, lake_view, fire_pit';
+CREATE TABLE campers (camper_id uuid PRIMARY KEY, forename text, surname text, country text, club_member boolean);
+CREATE TABLE stays (stay_id int PRIMARY KEY, pitch_id int REFERENCES pitches, camper_id uuid REFERENCES campers, arrival date, departure date, party_size int, dogs int, total_price numeric, cancelled_at timestamptz);
+CREATE TABLE stay_extras (stay_id int REFERENCES stays, item text CHECK (item IN ('firewood','canoe_hire','breakfast_hamper')), qty int, unit_price numeric);
+CREATE TABLE feedback (stay_id int PRIMARY KEY REFERENCES stays, stars int, comment text);
+CREATE TABLE groundskeepers (keeper_id int PRIMARY KEY, keeper_name text, started_on date);
+INSERT INTO pitches SELECT i, 'P'||i, ('{Lakeside,Orchard,Top Meadow,Beech Wood}'::text[])[1+i%4], ('{tent,caravan,glamping_pod}'::text[])[1+i%3], 4+h%5, h%7>2, ('{18,28,70}'::int[])[1+i%3]+h%13, ('{shade,lake_view,fire_pit}'::text[])[1+h%3:1+h%11%3] FROM generate_series(1,41) i, abs(hashtext('pi'||i)) h;
+INSERT INTO campers SELECT md5('c'||i)::uuid, ('{Anke,Barry,Celine,Dave,Els,Fiona,Graham,Heidi,Ivor,Jill,Koen}'::text[])[1+i%11], ('{Ashby,Bakker,Cooper,Dupont,Engel,Field,Gray,Hunt,Innes,Jonker}'::text[])[1+i%10], ('{Wales,England,Netherlands,Germany,France}'::text[])[1+h%5], h%3=0 FROM generate_series(1,110) i, abs(hashtext('ca'||i)) h;
+INSERT INTO stays SELECT i, pitch_id, md5('c'||1+h%103)::uuid, d, d+1+h%11, 1+h%7, h%13%5/2, (1+h%11)*nightly_rate+h%17, CASE WHEN h%19<2 THEN least(current_date,d)-1-h%23 END FROM generate_series(1,400) i, abs(hashtext('st'||i)) h, LATERAL (SELECT current_date+20-i/4-i*i/160 d) x, pitches WHERE pitch_id=1+i*7%37;
+INSERT INTO stay_extras SELECT 1+h%397, ('{firewood,canoe_hire,breakfast_hamper}'::text[])[1+h%3], 1+h%5, ('{7.5,25,16}'::numeric[])[1+h%3] FROM generate_series(1,280) i, abs(hashtext('ex'||i)) h;
+INSERT INTO feedback SELECT stay_id, ('{1,2,3,4,4,5,5}'::int[])[1+h%7], ('{Showers were cold,Noisy neighbours,Queue for the shower,Lovely views,NULL,Will be back,Spotless showers}'::text[])[1+h%7] FROM stays, abs(hashtext('fb'||stay_id)) h WHERE departure<current_date AND cancelled_at IS NULL AND h%5<3;

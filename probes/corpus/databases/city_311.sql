@@ -1,0 +1,4 @@
+CREATE TABLE service_requests (request_no text PRIMARY KEY, category text, description text, channel text CHECK (channel IN ('PHONE','WEB','MOBILE_APP','WALK_IN')), status text CHECK (status IN ('OPEN','IN_PROGRESS','CLOSED','DUPLICATE')), priority int, agency text, street_address text, neighborhood text, zip text, council_district int, opened_at timestamp, due_at timestamp, closed_at timestamp, is_anonymous boolean, reopened_count int, labor_hours numeric, labor_cost numeric, materials_cost numeric, satisfaction_score int, photo_url text);
+COMMENT ON COLUMN service_requests.category IS 'Pothole, Graffiti, Streetlight, Noise, Missed Trash, Fallen Tree...';
+COMMENT ON COLUMN service_requests.priority IS '1 high, 2 medium, 3 low';
+CREATE TABLE districts (council_district int PRIMARY KEY, council_member text, population int, area_sq_mi numeric, median_income numeric);

@@ -1,0 +1,13 @@
+CREATE TABLE companies (id bigint PRIMARY KEY, name varchar, industry varchar, created_at timestamp);
+CREATE TABLE members (id bigint PRIMARY KEY, company_id bigint, name varchar, email varchar, plan integer, referred_by_id bigint, joined_on date, cancelled_on date);
+COMMENT ON COLUMN members.plan IS '0 hot desk, 1 dedicated desk, 2 private office';
+CREATE TABLE rooms (id bigint PRIMARY KEY, name varchar, floor integer, seats integer, has_screen boolean, hourly_rate_cents integer);
+CREATE TABLE room_bookings (id bigint PRIMARY KEY, room_id bigint, member_id bigint, starts_at timestamp, ends_at timestamp, attendees integer);
+CREATE TABLE invoices (id bigint PRIMARY KEY, member_id bigint, amount_cents integer, status integer, issued_on date, paid_on date);
+COMMENT ON COLUMN invoices.status IS '0 open, 1 paid, 2 void';
+CREATE TABLE community_events (id bigint PRIMARY KEY, title varchar, held_on date);
+INSERT INTO companies SELECT i, ('{Pixel,Harbor,Nimbus,Oak,Vector}'::text[])[1+i%5]||' '||('{Labs,Studio,Partners,Works}'::text[])[1+i%4], ('{Software,Design,Legal}'::text[])[1+i%3], current_date-1100-i FROM generate_series(1,20) i;
+INSERT INTO members SELECT i, nullif(h%19,0), f||' '||l, lower(f||'.'||l)||('{@gmail.com,@fastmail.com,@outlook.com}'::text[])[1+h%3], h%7%3, CASE WHEN i>13 AND h%5<2 THEN 1+h%13 END, current_date-1090+i*11, CASE WHEN h%11<3 AND i<70 THEN current_date-1060+i*11+h%251 END FROM generate_series(1,88) i, abs(hashtext('m'||i)) h, split_part('Maya,Noah,Olga,Pete,Quinn,Rosa,Sam,Tara,Umar,Vera,Wes',',',1+i%11) f, split_part('Chen,Diaz,Ellis,Fox,Gupta,Hale,Ito,Jones',',',1+i%8) l;
+INSERT INTO rooms SELECT i, ('{Maple,Cedar,Birch,Aspen,Elm}'::text[])[1+i%5]||' '||('{Room,Loft,Nook,Hall}'::text[])[1+i%4], 1+h%3, 4+h%13, h%5>1, 1500+i*7%20*250 FROM generate_series(1,20) i, abs(hashtext('rm'||i)) h;
+INSERT INTO room_bookings SELECT i, 1+h%17, 1+h%73, s, s+(1+h%7)*interval '30 min', 1+h%11 FROM generate_series(1,400) i, abs(hashtext('b'||i)) h, LATERAL (SELECT current_date+10-i*i/160+(16+h%19)*interval '30 min' s) x;
+INSERT INTO invoices SELECT i, 1+h%83, 15000+h%90001, s, current_date-i*3, CASE WHEN s=1 THEN least(current_date,current_date-i*3+h%41) END FROM generate_series(1,350) i, abs(hashtext('i'||i)) h, LATERAL (SELECT ('{0,0,1,1,1,1,2}'::int[])[1+h%7] s) x;

@@ -1,0 +1,10 @@
+CREATE TABLE mfr (mfr_id int, mfr_nm text, ctry_cd char(2));
+CREATE TABLE prod (prod_id int, ndc text, prod_nm text, mfr_id int, ther_class text, generic_flg boolean, cold_chain_flg boolean, unit_cost numeric, list_prc numeric);
+CREATE TABLE acct (acct_id int, acct_nm text, acct_typ text CHECK (acct_typ IN ('RETAIL','HOSPITAL','LONG_TERM_CARE')), city text, cr_limit numeric, dea_exp_dt date);
+COMMENT ON TABLE acct IS 'customer pharmacies';
+CREATE TABLE ord_hdr (ord_no int, acct_id int, ord_dt date, ship_dt date, ord_sts text CHECK (ord_sts IN ('OPEN','BACK_ORDERED','SHIPPED','VOID')), frt_amt numeric);
+COMMENT ON COLUMN ord_hdr.frt_amt IS 'freight';
+CREATE TABLE ord_ln (ord_no int, prod_id int, qty_ord int, qty_shp int, ext_amt numeric);
+COMMENT ON COLUMN ord_ln.ext_amt IS 'line sales amount';
+CREATE TABLE inv_lot (lot_no text, prod_id int, whse text, qty_oh int, exp_dt date, quarantine_flg boolean);
+CREATE TABLE recall (recall_id int, lot_no text, recall_dt date, rsn text);

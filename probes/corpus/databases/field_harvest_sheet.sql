@@ -1,0 +1,2 @@
+CREATE TABLE harvest_log (id int PRIMARY KEY, farm text, field_name text, county text, crop text, variety text, acres numeric, soil_type text, irrigated boolean, organic boolean, planted_on date, harvested_on date, bushels numeric, moisture_pct numeric, seed_cost numeric, fertilizer_cost numeric, chemical_cost numeric, price_per_bushel numeric, buyer text, combine_operator text, hail_damage boolean, notes text);
+COMMENT ON COLUMN harvest_log.crop IS 'Corn, Soybeans, Wheat, Oats, Sorghum';

@@ -1,0 +1,4 @@
+CREATE TABLE clm_line (clm_id text, line_no int, mbr_id text, prov_npi text, prov_nm text, prov_spec text, in_ntwk boolean, svc_dt date, rcvd_dt date, paid_dt date, pos text CHECK (pos IN ('office','inpatient','outpatient','er','telehealth')), dx_cd text, proc_cd text, proc_desc text, units int, billed_amt numeric, allowed_amt numeric, paid_amt numeric, copay_amt numeric, deduct_amt numeric, clm_sts text CHECK (clm_sts IN ('PAID','DENIED','PENDED')), deny_rsn text, prior_auth boolean, PRIMARY KEY (clm_id, line_no));
+COMMENT ON COLUMN clm_line.pos IS 'place of service';
+COMMENT ON COLUMN clm_line.dx_cd IS 'diagnosis code';
+CREATE TABLE mbr (mbr_id text PRIMARY KEY, mbr_nm text, birth_dt date, gender char(1), state char(2), employer_grp text, plan_typ text CHECK (plan_typ IN ('HMO','PPO','HDHP')), relation text CHECK (relation IN ('subscriber','spouse','child')), eff_dt date, term_dt date, mthly_prem numeric);

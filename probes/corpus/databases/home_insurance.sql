@@ -1,0 +1,4 @@
+CREATE TABLE "Agent" ("AgentId" int PRIMARY KEY, "FullName" text, "Region" text, "CommissionRate" numeric);
+CREATE TABLE "PolicyHolder" ("PolicyHolderId" int PRIMARY KEY, "FullName" text, "Email" text, "State" text, "CreditScore" int);
+CREATE TABLE "Policy" ("PolicyId" int PRIMARY KEY, "PolicyNumber" text, "PolicyHolderId" int REFERENCES "PolicyHolder", "AgentId" int REFERENCES "Agent", "Status" text CHECK ("Status" IN ('InForce','Lapsed','Cancelled')), "AnnualPremium" numeric, "Deductible" numeric, "CoverageLimit" numeric, "StartDate" date, "RenewalDate" date, "HasFloodCover" boolean);
+CREATE TABLE "Claim" ("ClaimId" int PRIMARY KEY, "PolicyId" int REFERENCES "Policy", "Peril" text CHECK ("Peril" IN ('Fire','Theft','Water','Wind','Hail')), "LossDate" date, "ReportedDate" date, "ClosedDate" date, "AmountClaimed" numeric, "AmountPaid" numeric, "Description" text);

@@ -1,0 +1,12 @@
+CREATE TABLE cust (cust_no int PRIMARY KEY, cust_nm text, tel text, biz_acct boolean, route_cd text);
+COMMENT ON COLUMN cust.biz_acct IS 'business account';
+CREATE TABLE svc (svc_cd text PRIMARY KEY, svc_desc text, unit_prc numeric(6,2));
+CREATE TABLE tkt (tkt_no int PRIMARY KEY, cust_no int, drop_dt date, prom_dt date, ready_dt date, pickup_dt date, rush_yn char(1) CHECK (rush_yn IN ('Y','N')));
+COMMENT ON COLUMN tkt.prom_dt IS 'date promised';
+CREATE TABLE tkt_ln (tkt_no int, ln_no int, svc_cd text, qty int, ln_amt numeric(8,2), stain_note text, PRIMARY KEY (tkt_no, ln_no));
+CREATE TABLE mach (mach_no int PRIMARY KEY, mach_typ text CHECK (mach_typ IN ('WASHER','DRYER','PRESS')), cap_kg int, last_svc_dt date);
+INSERT INTO cust SELECT i, ('{Abe,Bella,Colin,Daisy,Ed,Flora,George}'::text[])[1+i%7]||' '||('{Kim,Lowe,Marsh,Nash,Owens,Pratt,Reyes,Singh,Todd}'::text[])[1+i%9], CASE WHEN h%7>0 THEN '555-0'||(100+i) END, h%5=0, ('{R1,R2,R3}'::text[])[1+h%3] FROM generate_series(1,60) i, abs(hashtext('cu'||i)) h;
+INSERT INTO svc SELECT 'S'||i, ('{Shirt,Suit,Dress,Coat,Duvet}'::text[])[1+i%5]||' '||('{wash,dry clean,press,repair}'::text[])[1+i%4], 3+i*7%23*1.25 FROM generate_series(1,20) i;
+INSERT INTO tkt SELECT 7000+i, 1+h%53, d, d+2+h%3, CASE WHEN d+1+h%5<=current_date THEN d+1+h%5 END, CASE WHEN h%11>0 AND d+1+h%5+h%13<=current_date THEN d+1+h%5+h%13 END, CASE WHEN h%7<2 THEN 'Y' ELSE 'N' END FROM generate_series(1,220) i, abs(hashtext('tk'||i)) h, LATERAL (SELECT current_date-i*i/45 d) x;
+INSERT INTO tkt_ln SELECT 7001+i%220, 1+i/220, svc_cd, 1+h%7, (1+h%7)*unit_prc, ('{Red wine on cuff,Ink,Grease on collar,wine spill}'::text[])[1+h%19] FROM generate_series(0,389) i, abs(hashtext('ln'||i)) h, svc WHERE svc_cd='S'||1+h%17;
+INSERT INTO mach SELECT i, ('{WASHER,DRYER,PRESS}'::text[])[1+i%3], 8+i*5%23, current_date-i*29 FROM generate_series(1,20) i;

@@ -1,0 +1,5 @@
+CREATE TABLE "Officers" ("OfficerID" int PRIMARY KEY, "OfficerName" text, "Branch" text);
+CREATE TABLE "Borrowers" ("BorrowerID" int PRIMARY KEY, "FullName" text, "Phone" text, "FicoScore" int, "FirstTimeBuyer" boolean);
+CREATE TABLE "Properties" ("PropertyID" int PRIMARY KEY, "StreetAddress" text, "City" text, "PropertyType" text CHECK ("PropertyType" IN ('Single Family','Condo','Townhouse')), "AppraisedValue" numeric, "YearBuilt" int, "InFloodZone" boolean);
+CREATE TABLE "Mortgages" ("LoanNumber" text PRIMARY KEY, "BorrowerID" int REFERENCES "Borrowers", "CoBorrowerID" int REFERENCES "Borrowers", "PropertyID" int REFERENCES "Properties", "OfficerID" int REFERENCES "Officers", "RateType" text CHECK ("RateType" IN ('Fixed','ARM')), "RatePct" numeric, "OriginalAmount" numeric, "CurrentBalance" numeric, "DaysPastDue" int, "ClosingDate" date, "MaturityDate" date);
+CREATE TABLE "Payments" ("PaymentID" int PRIMARY KEY, "LoanNumber" text REFERENCES "Mortgages", "ReceivedDate" date, "Principal" numeric, "Interest" numeric, "Escrow" numeric, "AutoPay" boolean);

@@ -1,0 +1,15 @@
+CREATE SCHEMA collection; CREATE SCHEMA front_desk;
+CREATE TABLE collection.artists (id int PRIMARY KEY, name text, nationality text, birth_year int, death_year int);
+CREATE TABLE collection.galleries (id int PRIMARY KEY, name text, wing text);
+CREATE TABLE collection.objects (id int PRIMARY KEY, title text, artist_id int REFERENCES collection.artists, object_type text CHECK (object_type IN ('painting','sculpture','print','photograph','textile')), year_made int, acquired_on date, insured_value numeric, gallery_id int REFERENCES collection.galleries);
+COMMENT ON COLUMN collection.objects.gallery_id IS 'null when in storage';
+CREATE TABLE collection.loans (id int PRIMARY KEY, object_id int REFERENCES collection.objects, borrower text, sent_on date, due_on date, returned_on date);
+CREATE TABLE front_desk.exhibitions (id int PRIMARY KEY, title text, opens_on date, closes_on date, budget numeric);
+CREATE TABLE front_desk.ticket_sales (id int PRIMARY KEY, exhibition_id int REFERENCES front_desk.exhibitions, sold_on date, ticket_type text CHECK (ticket_type IN ('adult','child','senior')), quantity int, total numeric);
+CREATE TABLE front_desk.volunteers (id int PRIMARY KEY, name text, started_on date);
+INSERT INTO collection.artists SELECT i, ('{Agnes,Bram,Celia,Diego,Edith,Franz,Hana}'::text[])[1+i%7]||' '||('{Voss,Marin,Takeda,Roux,Alder}'::text[])[1+i%5], ('{Dutch,French,Japanese,Mexican,British}'::text[])[1+h%5], 1850+i*3, CASE WHEN i<27 THEN 1905+i*3+h%31 END FROM generate_series(1,35) i, abs(hashtext('a'||i)) h;
+INSERT INTO collection.galleries SELECT i, 'Gallery '||i, ('{East,West,North}'::text[])[1+i%3] FROM generate_series(1,20) i;
+INSERT INTO collection.objects SELECT i, ('{Harbour,Garden,Dancer,River,Orchard,Market,Bridge,Reader,Storm,Window,Meadow,Chapel,Heron}'::text[])[1+i%13]||' '||('{at Dawn,in Winter,in Blue,at Night,Study,in Spring,with Figures,in Fog,at Noon,in Red,Revisited}'::text[])[1+i%11], 1+h%31, ('{painting,sculpture,print,photograph,textile}'::text[])[1+h%5], 1873+h%31*3+h%29, current_date-h%1097, 2000+h%9001*100, CASE WHEN h%3>0 THEN 1+h%17 END FROM generate_series(1,140) i, abs(hashtext('ob'||i)) h;
+INSERT INTO collection.loans SELECT i, 1+h%101, ('{Leeds Art House,Kunsthalle Nord,Musee du Port,Osaka Modern,Bay Gallery}'::text[])[1+h%5], current_date-i*14, current_date-i*14+120, CASE WHEN i>11 AND h%7>0 THEN current_date-i*14+95+h%53 END FROM generate_series(1,70) i, abs(hashtext('l'||i)) h;
+INSERT INTO front_desk.exhibitions SELECT i, ('{Light,Cities,Threads,Faces,Oceans}'::text[])[1+i%5]||' '||('{Unbound,of Tomorrow,in Motion,Remembered}'::text[])[1+i%4], current_date+70-i*55, current_date+170-i*55, 1500+i*733%3001 FROM generate_series(1,20) i;
+INSERT INTO front_desk.ticket_sales SELECT i, 2+d/55, current_date-d, ('{adult,child,senior}'::text[])[1+h%3], 1+h%23, (1+h%23)*('{18,7.5,12.25}'::numeric[])[1+h%3] FROM generate_series(1,400) i, abs(hashtext('t'||i)) h, LATERAL (SELECT i*i/160 d) x;

@@ -1,0 +1,11 @@
+CREATE TABLE garages (id int PRIMARY KEY, name text, zone text CHECK (zone IN ('A','B','C')), spaces int, ev_chargers int, hourly_rate_cents int);
+CREATE TABLE parking_sessions (id int PRIMARY KEY, garage_id int, plate text, entered_at timestamp, exited_at timestamp, paid_cents int, payment_method text CHECK (payment_method IN ('card','cash','app')));
+CREATE TABLE permits (id int PRIMARY KEY, garage_id int, plate text, holder_name text, valid_from date, valid_to date);
+CREATE TABLE wardens (id int PRIMARY KEY, name text, supervisor_id int);
+CREATE TABLE citations (id int PRIMARY KEY, garage_id int, warden_id int, plate text, violation text CHECK (violation IN ('overstay','no_payment','disabled_bay')), issued_on date, fine_cents int, status int);
+COMMENT ON COLUMN citations.status IS '0 unpaid, 1 paid, 2 appealed, 3 waived';
+INSERT INTO garages SELECT i, ('{Market,Harbor,Library,Stadium,Hospital}'::text[])[1+i%5]||' '||('{Deck,Lot,Garage,Underground}'::text[])[1+i%4], ('{A,B,C}'::text[])[1+i%3], 80+i*97%431, i*5%7*2, 150+i*3%11*50 FROM generate_series(1,20) i;
+INSERT INTO parking_sessions SELECT i, 1+h%17, 'KLM'||(100+h%79*7), s, CASE WHEN ok THEN s+(20+h%541)*interval '1 min' END, CASE WHEN ok THEN 200+h%541*4+h%13*5 END, CASE WHEN ok THEN ('{card,card,app,app,cash}'::text[])[1+h%5] END FROM generate_series(1,400) i, abs(hashtext('pk'||i)) h, LATERAL (SELECT current_date-i*i/150+(330+h%809)*interval '1 min' s, i>14 OR h%3=0 ok) x;
+INSERT INTO permits SELECT i, 1+h%13, 'KLM'||(100+(i+30)*7), ('{Ari,Bo,Cam,Dee,Evan,Fran,Gia}'::text[])[1+i%7]||' '||('{Holt,Ames,Voss,Webb,Yang,Zorn,Pace,Sims,Tull}'::text[])[1+i%9], current_date-i*12, current_date-i*12+365 FROM generate_series(1,60) i, abs(hashtext('pm'||i)) h;
+INSERT INTO wardens SELECT i, ('{Carl,Dora,Earl,Gail,Hal}'::text[])[1+i%5]||' '||('{Banks,Cole,Drake,Estes}'::text[])[1+i%4], CASE WHEN i>3 THEN 1+i*i%7%3 END FROM generate_series(1,20) i;
+INSERT INTO citations SELECT i, 1+h%19, 3+h%17, 'KLM'||(100+h%97*7), ('{overstay,no_payment,disabled_bay}'::text[])[1+h%3], current_date-i*i/84, ('{3500,6000,20000}'::int[])[1+h%3]+h%11*100, ('{0,0,1,1,1,2,3}'::int[])[1+h%7] FROM generate_series(1,300) i, abs(hashtext('ci'||i)) h;

@@ -1,0 +1,12 @@
+CREATE TABLE "Show" (id int PRIMARY KEY, title text, genre text, "hostName" text, "isExplicit" boolean);
+CREATE TABLE "Episode" (id int PRIMARY KEY, "showId" int REFERENCES "Show", title text, "durationSec" int, "publishedAt" timestamp, downloads int, tags text[]);
+COMMENT ON COLUMN "Episode"."publishedAt" IS 'null while a draft';
+COMMENT ON COLUMN "Episode".tags IS 'lower case, e.g. {interview,live}';
+CREATE TABLE "Guest" (id int PRIMARY KEY, name text, occupation text);
+CREATE TABLE "Appearance" ("episodeId" int REFERENCES "Episode", "guestId" int REFERENCES "Guest", PRIMARY KEY ("episodeId","guestId"));
+CREATE TABLE "AdSpot" (id int PRIMARY KEY, "episodeId" int REFERENCES "Episode", sponsor text, slot text CHECK (slot IN ('PRE_ROLL','MID_ROLL','POST_ROLL')), "feeUsd" numeric);
+INSERT INTO "Show" SELECT i, ('{Midnight,Curious,Daily,Hidden,Honest}'::text[])[1+i%5]||' '||('{Files,Minds,Ledger,Hour}'::text[])[1+i%4], ('{True Crime,Science,Business,Comedy,History}'::text[])[1+h%5], ('{Jo Amari,Ken Doyle,Lia Frost,Max Grant,Nell Hart,Omar Idris,Pat Joyce}'::text[])[1+i%7], h%3=0 FROM generate_series(1,20) i, abs(hashtext('sh'||i)) h;
+INSERT INTO "Episode" SELECT i, 1+h%17, ('{Inside,Rethinking,The End of,Chasing,Beyond,The Price of,Secrets of,Fixing,After,The Birth of,Mapping,Against,Defending}'::text[])[1+i%13]||' '||('{Money,Sleep,Rome,Memory,Oil,Fame,Luck,Mars,Trust,Coffee,Silence,Work,Ice,Maps,Gold,Time,Salt,Radio,Fear}'::text[])[1+i%19], 900+h%4201, CASE WHEN h%23>0 THEN current_date-i*i/54+i*interval '1 min' END, CASE WHEN h%23>0 THEN 500+h%60013 ELSE 0 END, ARRAY[('{interview,solo,panel}'::text[])[1+h%3]]||('{live,bonus}'::text[])[1:h%7%3] FROM generate_series(1,240) i, abs(hashtext('ep'||i)) h;
+INSERT INTO "Guest" SELECT i, ('{Ada,Boris,Cleo,Dara,Eli,Freya,Gil}'::text[])[1+i%7]||' '||('{Kemp,Lund,Mistry,Novak,Oyelaran,Pike,Rao,Sato}'::text[])[1+i%8], ('{Author,Professor,Comedian,Journalist}'::text[])[1+h%5] FROM generate_series(1,52) i, abs(hashtext('gu'||i)) h;
+INSERT INTO "Appearance" SELECT DISTINCT 1+h%233, 1+h%47 FROM generate_series(1,210) i, abs(hashtext('app'||i)) h;
+INSERT INTO "AdSpot" SELECT i, 1+h%229, ('{SleepWell,BeanBox,VaultVPN,FreshCrate,Lingo,SockClub,TaxPal}'::text[])[1+h%7], ('{PRE_ROLL,MID_ROLL,POST_ROLL}'::text[])[1+h%3], 150+h%1801 FROM generate_series(1,300) i, abs(hashtext('ad'||i)) h;

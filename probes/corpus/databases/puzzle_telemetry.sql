@@ -1,0 +1,4 @@
+CREATE TABLE installs (install_id uuid PRIMARY KEY, installed_at timestamptz, os text CHECK (os IN ('ios','android')), device_model text, country text, acquisition_source text, campaign text, cpi_usd numeric, ab_group char(1) CHECK (ab_group IN ('A','B')), finished_tutorial boolean, push_enabled boolean, highest_level int, coin_balance int, last_active_at timestamptz, uninstalled_at timestamptz);
+COMMENT ON COLUMN installs.cpi_usd IS 'cost paid for this install';
+CREATE TABLE events (event_id bigint PRIMARY KEY, install_id uuid, session_id uuid, event_name text CHECK (event_name IN ('level_win','level_fail','purchase','ad_view','crash')), occurred_at timestamptz, app_version text, level_no int, moves_used int, stars int, duration_ms int, sku text, revenue_usd numeric, offline boolean, props jsonb);
+COMMENT ON COLUMN events.props IS 'keys: booster, ad_network, error';

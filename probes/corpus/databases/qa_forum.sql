@@ -1,0 +1,10 @@
+CREATE TABLE members (id int PRIMARY KEY, username varchar, trust_level int, karma int, moderator boolean, last_seen_at timestamp, silenced_till timestamp, created_at timestamp);
+COMMENT ON COLUMN members.trust_level IS '0 new, 1 basic, 2 regular, 3 leader';
+CREATE TABLE boards (id int PRIMARY KEY, name varchar, parent_board_id int, members_only boolean);
+CREATE TABLE threads (id int PRIMARY KEY, board_id int, member_id int, title varchar, views int, pinned boolean, locked boolean, created_at timestamp, solved_at timestamp, deleted_at timestamp);
+CREATE TABLE replies (id int PRIMARY KEY, thread_id int, member_id int, raw text, upvotes int, downvotes int, created_at timestamp, edited_at timestamp);
+CREATE TABLE labels (id int PRIMARY KEY, name varchar);
+CREATE TABLE thread_labels (thread_id int, label_id int);
+CREATE TABLE flags (id int PRIMARY KEY, reply_id int, member_id int, status int, created_at timestamp);
+COMMENT ON COLUMN flags.status IS '0 waiting, 1 upheld, 2 dismissed';
+CREATE TABLE ar_internal_metadata (key varchar PRIMARY KEY, value varchar);

@@ -1,0 +1,10 @@
+CREATE TABLE plnt (plnt_id int PRIMARY KEY, plnt_nm text, cap_yd_hr int);
+CREATE TABLE contractor (ctr_id int PRIMARY KEY, ctr_nm text, sales_rep text, credit_hold boolean);
+CREATE TABLE mix (mix_cd text PRIMARY KEY, mix_desc text, psi int, cement_lb_yd numeric, air_entrained boolean);
+CREATE TABLE trk (trk_no int PRIMARY KEY, plnt_id int, drv_nm text, drum_yd numeric, model_yr int);
+CREATE TABLE ord (ord_no int PRIMARY KEY, ctr_id int, mix_cd text, job_addr text, pour_dt date, ord_yd numeric, price_yd numeric, pump_req boolean, stat char(1));
+COMMENT ON COLUMN ord.stat IS 'F firm, W will-call, C complete, X cancelled';
+COMMENT ON COLUMN ord.ord_yd IS 'cubic yards ordered';
+CREATE TABLE tkt (tkt_no int PRIMARY KEY, ord_no int, trk_no int, plnt_id int, load_yd numeric, ret_yd numeric, slump_in numeric, batch_ts timestamp, onsite_ts timestamp, rejected boolean);
+COMMENT ON TABLE tkt IS 'one truckload';
+COMMENT ON COLUMN tkt.ret_yd IS 'yards returned';

@@ -1,0 +1,11 @@
+CREATE TABLE brnch (brnch_cd char(4) PRIMARY KEY, brnch_nm varchar(60), city varchar(40), st_cd char(2), open_dt date);
+CREATE TABLE cust (cust_no int PRIMARY KEY, cust_nm varchar(80), birth_dt date, seg_cd varchar(10), ann_inc numeric, kyc_flg char(1), join_dt date);
+CREATE TABLE acct (acct_no bigint PRIMARY KEY, cust_no int REFERENCES cust, brnch_cd char(4) REFERENCES brnch, acct_typ char(3), cur_bal numeric, int_rt numeric, od_lmt numeric, open_dt date, close_dt date);
+CREATE TABLE txn (txn_id bigint PRIMARY KEY, acct_no bigint REFERENCES acct, txn_dt date, dr_cr char(1), amt numeric, chnl varchar(8), descr varchar(120));
+COMMENT ON COLUMN cust.seg_cd IS 'segment: MASS, AFFLUENT, PRIVATE';
+COMMENT ON COLUMN cust.kyc_flg IS 'Y when identity is verified, else N';
+COMMENT ON COLUMN acct.acct_typ IS 'CHK checking, SAV savings, MMA money market';
+COMMENT ON COLUMN acct.int_rt IS 'interest rate, percent';
+COMMENT ON COLUMN acct.od_lmt IS 'overdraft limit';
+COMMENT ON COLUMN txn.dr_cr IS 'D debit, C credit';
+COMMENT ON COLUMN txn.chnl IS 'ATM, TELLER, ONLINE, POS';

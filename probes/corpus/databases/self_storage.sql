@@ -1,0 +1,13 @@
+CREATE TABLE facility (facility_id int PRIMARY KEY, facility_name text, city text, open_24h boolean);
+CREATE TABLE unit (unit_id int PRIMARY KEY, facility_id int REFERENCES facility, unit_number text, width_ft int, depth_ft int, climate_controlled boolean, street_rate numeric);
+COMMENT ON COLUMN unit.street_rate IS 'advertised monthly price';
+CREATE TABLE tenant (tenant_id int PRIMARY KEY, tenant_name text, phone text, on_autopay boolean);
+CREATE TABLE lease (lease_id int PRIMARY KEY, unit_id int REFERENCES unit, tenant_id int REFERENCES tenant, move_in date, move_out date, monthly_rent numeric);
+COMMENT ON COLUMN lease.move_out IS 'null while the lease is active';
+CREATE TABLE charge (charge_id int PRIMARY KEY, lease_id int REFERENCES lease, charge_type text CHECK (charge_type IN ('rent','late_fee','insurance')), due_date date, amount numeric, paid_date date);
+CREATE VIEW active_lease AS SELECT * FROM lease WHERE move_out IS NULL;
+INSERT INTO facility SELECT i, c||' '||('{Downtown,Airport,Eastside,Parkway}'::text[])[1+i%4], c, i%3=0 FROM generate_series(1,20) i, split_part('Tulsa,Omaha,Wichita,Boise,Reno',',',1+i%5) c;
+INSERT INTO unit SELECT i, 1+h%17, chr(65+i%4)||(100+i), 5*(1+h%2), 5*(1+h%5), h%7<3, 40+(1+h%2)*(1+h%5)*18+h%23 FROM generate_series(1,150) i, abs(hashtext('un'||i)) h;
+INSERT INTO tenant SELECT i, ('{Wade,Tina,Ray,Opal,Neil,Marcy,Luis,Kay,Joel,Ida,Hank}'::text[])[1+i%11]||' '||('{Boone,Cruz,Dalton,Frye,Gibbs,Hoyt,Irwin,Judd,Knox}'::text[])[1+i%9], '555-0'||(100+i), h%5<2 FROM generate_series(1,95) i, abs(hashtext('te'||i)) h;
+INSERT INTO lease SELECT i, unit_id, 1+h%89, d, CASE WHEN i>130 OR (i>50 AND h%3=0) THEN d+20+h%101 END, street_rate-20+h%3109/100.0 FROM generate_series(1,190) i, abs(hashtext('ls'||i)) h, LATERAL (SELECT current_date-CASE WHEN i>130 THEN 300+i*4 ELSE i*i/20 END d) x, unit WHERE unit_id=1+(i-1)%130;
+INSERT INTO charge SELECT i, lease_id, ('{rent,rent,rent,late_fee,insurance}'::text[])[1+h%5], d, CASE WHEN h%5<3 THEN monthly_rent ELSE 12+h%19 END, CASE WHEN h%7>0 AND d-5+h%17<=current_date THEN d-5+h%17 END FROM generate_series(1,400) i, abs(hashtext('ch'||i)) h, lease, LATERAL (SELECT move_in+h%1009%(coalesce(move_out,current_date+10)-move_in) d) x WHERE lease_id=1+h%181;

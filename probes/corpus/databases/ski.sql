@@ -1,0 +1,14 @@
+CREATE TYPE run_grade AS ENUM ('green','blue','red','black');
+CREATE TABLE lifts (lift_id int PRIMARY KEY, lift_name text, lift_type text CHECK (lift_type IN ('gondola','chair','t_bar')), base_alt_m int, top_alt_m int, riders_per_hour int);
+CREATE TABLE pistes (piste_id int PRIMARY KEY, piste_name text, lift_id int REFERENCES lifts, grade run_grade, length_m int, is_open boolean);
+CREATE TABLE guests (guest_id uuid PRIMARY KEY, first_name text, last_name text, home_country text, age int);
+CREATE TABLE passes (pass_no int PRIMARY KEY, guest_id uuid REFERENCES guests, pass_type text CHECK (pass_type IN ('half_day','day','week','season')), bought_on date, price_chf numeric, bought_online boolean);
+CREATE TABLE gate_scans (scan_id int PRIMARY KEY, pass_no int REFERENCES passes, lift_id int REFERENCES lifts, scanned_at timestamp);
+CREATE TABLE snow_reports (report_date date PRIMARY KEY, new_snow_cm int, min_temp_c numeric);
+CREATE TABLE instructors (instructor_id int PRIMARY KEY, instructor_name text, languages text[]);
+INSERT INTO lifts SELECT i, ('{Eagle,Glacier,Marmot,Summit,Larch}'::text[])[1+i%5]||' '||('{Express,Link,Flyer,Shuttle}'::text[])[1+i%4], ('{gondola,chair,t_bar}'::text[])[1+i%3], 1200+h%601, 1900+h%907, 800+h%19*100 FROM generate_series(1,20) i, abs(hashtext('lf'||i)) h;
+INSERT INTO pistes SELECT i, ('{Fox,Ibex,Raven,Pine,Crystal,Sunny,Wolf}'::text[])[1+i%7]||' '||('{Run,Bowl,Ridge,Gully,Trail,Face,Glade,Chute}'::text[])[1+i%8], 1+h%17, ('{green,blue,blue,red,black}'::run_grade[])[1+h%5], 500+h%4001, h%7>1 FROM generate_series(1,52) i, abs(hashtext('ps'||i)) h;
+INSERT INTO guests SELECT md5('g'||i)::uuid, ('{Lena,Marc,Nora,Otto,Pia,Remo,Sofie,Timo,Ursula}'::text[])[1+i%9], ('{Keller,Favre,Rossi,Baker,Huber,Visser,Frei,Moser}'::text[])[1+i%8], ('{Switzerland,Germany,Italy,Netherlands,France}'::text[])[1+h%5], 7+h%61 FROM generate_series(1,72) i, abs(hashtext('gs'||i)) h;
+INSERT INTO passes SELECT 1000+i, md5('g'||1+h%67)::uuid, ('{half_day,day,day,week,season}'::text[])[1+h%5], current_date-i*i/31, ('{40,68,68,340,890}'::int[])[1+h%5]+h%2003/100.0, h%3>0 FROM generate_series(1,180) i, abs(hashtext('pa'||i)) h;
+INSERT INTO gate_scans SELECT i, pass_no, 1+h%19, bought_on+interval '8 hours'+h%479*interval '1 min' FROM generate_series(1,400) i, abs(hashtext('sc'||i)) h, passes WHERE pass_no=1001+h%163;
+INSERT INTO snow_reports SELECT current_date-i, greatest(0,h%53-18), -18+h%211/10.0 FROM generate_series(0,399) i, abs(hashtext('sn'||i)) h;

@@ -1,0 +1,13 @@
+CREATE TABLE dim_site (site_key int PRIMARY KEY, site_nm text, st_cd char(2), cap_kw numeric, mount_typ text CHECK (mount_typ IN ('ROOF','GROUND','CARPORT')), batt_flg boolean, comm_dt date);
+COMMENT ON COLUMN dim_site.st_cd IS 'US state code';
+COMMENT ON COLUMN dim_site.comm_dt IS 'commissioning date';
+CREATE TABLE dim_inverter (inv_key int PRIMARY KEY, site_key int, mfr_nm text, serial_no text, wrnty_end_dt date);
+CREATE TABLE fct_generation (site_key int, read_dt date, gen_kwh numeric, exp_kwh numeric, fcst_kwh numeric);
+COMMENT ON COLUMN fct_generation.exp_kwh IS 'exported to the grid';
+COMMENT ON COLUMN fct_generation.fcst_kwh IS 'expected output';
+CREATE TABLE fct_fault (fault_key int PRIMARY KEY, inv_key int, sev_cd smallint, open_dt date, close_dt date, repair_amt numeric);
+COMMENT ON COLUMN fct_fault.sev_cd IS '1 minor, 2 major, 3 critical';
+INSERT INTO dim_site SELECT i, ('{Mesa,Canyon,Juniper,Red Rock,Saguaro}'::text[])[1+i%5]||' '||('{School,Depot,Farm,Clinic,Plaza,Ranch}'::text[])[1+i%6], ('{AZ,CA,NV,TX,NM}'::text[])[1+h%5], 40+i*37%211, ('{ROOF,GROUND,CARPORT}'::text[])[1+h%3], h%7<3, current_date-1080-i*11 FROM generate_series(1,26) i, abs(hashtext('site'||i)) h;
+INSERT INTO dim_inverter SELECT i, 1+h%23, ('{Fronius,SMA,Enphase,SolarEdge,Huawei}'::text[])[1+h%5], 'SN'||(4000+i), current_date-300+i*19 FROM generate_series(1,64) i, abs(hashtext('inv'||i)) h;
+INSERT INTO fct_generation SELECT site_key, current_date-i*i/160-i/20, cap_kw*(300+h%251)/100.0, cap_kw*(50+h%199)/100.0, cap_kw*4.3 FROM generate_series(1,400) i, abs(hashtext('g'||i)) h, dim_site WHERE site_key=1+i%23;
+INSERT INTO fct_fault SELECT i, 1+h%53, 1+h%3, current_date-i*i/16, CASE WHEN i>15 AND h%7>0 THEN current_date-i*i/16+h%13 END, CASE WHEN i>15 AND h%7>0 THEN 90+h%2003 END FROM generate_series(1,130) i, abs(hashtext('f'||i)) h;

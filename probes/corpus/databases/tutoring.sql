@@ -1,0 +1,13 @@
+CREATE TABLE users (id int PRIMARY KEY, name text, role text CHECK (role IN ('tutor','student')), city text, created_at timestamp, deleted_at timestamp);
+CREATE TABLE subjects (id int PRIMARY KEY, name text, area text CHECK (area IN ('maths','science','languages','humanities')));
+CREATE TABLE tutor_subjects (tutor_id int REFERENCES users, subject_id int REFERENCES subjects, hourly_rate_cents int);
+CREATE TABLE lessons (id int PRIMARY KEY, tutor_id int REFERENCES users, student_id int REFERENCES users, subject_id int REFERENCES subjects, lesson_date date, minutes int, price_cents int, online boolean, state smallint, rating smallint);
+COMMENT ON COLUMN lessons.state IS '0 scheduled, 1 completed, 2 cancelled';
+COMMENT ON COLUMN lessons.rating IS '1 to 5, given by the student';
+CREATE TABLE mock_exams (id int PRIMARY KEY, student_id int REFERENCES users, taken_on date, score int);
+CREATE TABLE worksheets (id int PRIMARY KEY, title text, pages int);
+INSERT INTO users SELECT i, ('{Aisha,Ben,Chloe,Dylan,Emma,Finn,Gemma,Harry,Imran}'::text[])[1+i%9]||' '||('{Adams,Begum,Clark,Davies,Eze,Ford,Green,Hill}'::text[])[1+i%8], CASE WHEN i<=20 THEN 'tutor' ELSE 'student' END, ('{Leeds,Bristol,London,York,Bath}'::text[])[1+h%5], current_date-1100-h%199, CASE WHEN i>68 THEN current_date-h%307 END FROM generate_series(1,72) i, abs(hashtext('us'||i)) h;
+INSERT INTO subjects SELECT i, n, ('{maths,science,languages,humanities}'::text[])[1+(i-1)%4] FROM unnest('{Algebra,Physics,French,History,Calculus,Chemistry,Spanish,Geography,Statistics,Biology,German,Philosophy,Geometry,Astronomy,Latin,Politics,Trigonometry,Geology,Mandarin,Classics}'::text[]) WITH ORDINALITY u(n,i);
+INSERT INTO tutor_subjects SELECT t, 1+(t+k*5)%17, 2400+(t*37+k*11)%61*60 FROM generate_series(1,20) t, generate_series(0,2) k;
+INSERT INTO lessons SELECT i, 1+h%17, 21+h%47, 1+(1+h%17+h%3*5)%17, d, 30+h%5*15, (30+h%5*15)*(40+h%59), h%11<6, CASE WHEN h%7=0 THEN 2 WHEN d>=current_date THEN 0 ELSE 1 END, CASE WHEN h%7>1 AND d<current_date THEN least(5,1+h%13%6+h%2) END FROM generate_series(1,400) i, abs(hashtext('le'||i)) h, LATERAL (SELECT current_date+14-i*i/150 d) x;
+INSERT INTO mock_exams SELECT i, 21+h%43, current_date-i*7, 35+h%61 FROM generate_series(1,150) i, abs(hashtext('mx'||i)) h;

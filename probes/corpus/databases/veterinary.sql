@@ -1,0 +1,11 @@
+CREATE TABLE owners (id int PRIMARY KEY, full_name text, town text, phone text, registered_on date);
+CREATE TABLE pets (id int PRIMARY KEY, owner_id int REFERENCES owners, name text, species text CHECK (species IN ('dog','cat','rabbit','ferret','parrot')), born_on date, weight_kg numeric(5,2), neutered boolean, microchip_no text);
+CREATE TABLE vets (id int PRIMARY KEY, full_name text, specialty text, hired_on date);
+CREATE TABLE visits (id int PRIMARY KEY, pet_id int REFERENCES pets, vet_id int REFERENCES vets, visit_date date, reason text, fee numeric(8,2), paid boolean);
+CREATE TABLE vaccinations (id int PRIMARY KEY, pet_id int REFERENCES pets, vaccine text, given_on date, next_due date);
+CREATE TABLE suppliers (id int PRIMARY KEY, company text, phone text);
+INSERT INTO owners SELECT i, ('{Alice,Ben,Carys,Dev,Elin,Farah,Gareth,Huw,Isla}'::text[])[1+i%9]||' '||('{Morgan,Price,Shah,Bevan,Lloyd,Okoro,Reed}'::text[])[1+i%7], ('{Cardiff,Newport,Barry,Penarth,Caerphilly}'::text[])[1+h%5], CASE WHEN h%7>0 THEN '029 20'||(100000+h%899981) END, current_date-900-h%199 FROM generate_series(1,60) i, abs(hashtext('o'||i)) h;
+INSERT INTO pets SELECT i, 1+h%53, ('{Biscuit,Luna,Milo,Pepper,Ziggy,Nala,Otis,Willow,Rex,Mabel,Toffee,Juno,Bramble}'::text[])[1+i%13]||('{""," Bear"," Belle"," Blue"," Boo"," Junior"," Moon"}'::text[])[1+i%7], ('{dog,dog,dog,dog,cat,cat,cat,rabbit,rabbit,ferret,parrot}'::text[])[1+h%11], current_date-1100-h%3001, CASE WHEN h%11<4 THEN 6+h%3301/100.0 ELSE 0.8+h%499/100.0 END, h%3>0, CASE WHEN h%5>0 THEN '985'||h END FROM generate_series(1,90) i, abs(hashtext('p'||i)) h;
+INSERT INTO vets SELECT i, ('{Nia,Tom,Priya,Owen,Sara}'::text[])[1+i%5]||' '||('{Hughes,Patel,Walsh,Evans}'::text[])[1+i%4], ('{Surgery,Dermatology,Exotics}'::text[])[1+i%4], current_date-1100-i*43 FROM generate_series(1,20) i;
+INSERT INTO visits SELECT i, 1+h%79, 1+h%17, current_date-i*i/150, ('{Check-up,Limping,Ear infection,Dental cleaning,Skin infection,Vomiting,Surgery}'::text[])[1+h%7], 30+h%29989/100.0, h%5>0 FROM generate_series(1,400) i, abs(hashtext('v'||i)) h;
+INSERT INTO vaccinations SELECT i, 1+h%83, ('{Rabies,Leptospirosis,Distemper}'::text[])[1+h%3], current_date-i*4, current_date-i*4+365 FROM generate_series(1,180) i, abs(hashtext('x'||i)) h;

@@ -1,0 +1,14 @@
+CREATE TYPE wine_colour AS ENUM ('red','white','rose','sparkling');
+CREATE TABLE producer (producer_id int PRIMARY KEY, producer_name text, country text, organic boolean);
+CREATE TABLE wine (wine_id int PRIMARY KEY, producer_id int REFERENCES producer, label text, colour wine_colour, vintage int, grapes text[], abv numeric(3,1), list_price numeric(7,2), bottles_in_stock int);
+COMMENT ON COLUMN wine.vintage IS 'null for non-vintage';
+COMMENT ON COLUMN wine.grapes IS 'e.g. {Merlot,Syrah}';
+CREATE TABLE critic_score (wine_id int REFERENCES wine, critic text, points int, tasted_on date);
+CREATE TABLE trade_account (account_id int PRIMARY KEY, account_name text, kind text CHECK (kind IN ('restaurant','hotel','retailer')));
+CREATE TABLE sale (sale_id int PRIMARY KEY, account_id int REFERENCES trade_account, wine_id int REFERENCES wine, sold_on date, bottles int, price_per_bottle numeric(7,2));
+CREATE TABLE courier (courier_id int PRIMARY KEY, courier_name text, phone text);
+INSERT INTO producer SELECT i, ('{Domaine,Bodega,Tenuta,Quinta}'::text[])[1+i%4]||' '||('{Aurora,Bellerive,Corvo,Solano,Miravel,Orsa,Valdor}'::text[])[1+i%7], ('{France,Spain,Italy,Portugal}'::text[])[1+i%4], i%3=0 FROM generate_series(1,25) i;
+INSERT INTO wine SELECT i, 1+h%23, ('{Old Vine,Hillside,Stony,Moonlit,Heritage,Coastal,Amber,Highland,Royal,Wild,Twin Oak}'::text[])[1+i%11]||' '||('{Reserve,Cuvee,Selection,Estate,Classic,Terrace,Blend}'::text[])[1+i%7], ('{red,red,red,white,white,rose,sparkling}'::wine_colour[])[1+h%7], CASE WHEN h%17>1 THEN 2011+h%13 END, ARRAY[('{Merlot,Grenache,Chardonnay}'::text[])[1+h%3]]||('{Syrah,Viognier}'::text[])[1:h%5%3], 11+h%41/10.0, 12+h%7001/100.0, greatest(0,h%307-40) FROM generate_series(1,77) i, abs(hashtext('w'||i)) h;
+INSERT INTO critic_score SELECT 1+i%67, ('{Helen Marsh,Luc Perrin,Akira Mori}'::text[])[1+i%3], 82+h%17, current_date-h%1009 FROM generate_series(1,160) i, abs(hashtext('c'||i)) h;
+INSERT INTO trade_account SELECT i, ('{Golden,Blue,Little,Grand,Corner}'::text[])[1+i%5]||' '||('{Table,Lodge,Cellar,Fork,Inn,Bottle}'::text[])[1+i%6], ('{restaurant,hotel,retailer}'::text[])[1+i%3] FROM generate_series(1,30) i;
+INSERT INTO sale SELECT i, 1+h%29, wine_id, current_date-i*i/150, 6*(1+h%11), list_price*(100-h%5*5)/100 FROM generate_series(1,400) i, abs(hashtext('s'||i)) h, wine WHERE wine_id=1+h%71;
