@@ -9,7 +9,7 @@ import type { Explanation, ExplainMode } from './asker.js';
 import { chooseQuery, type Candidate, type Choice } from './candidates.js';
 import { noValidQuery, tooUnsure } from './errors.js';
 import type { Inquiry } from './inquiry.js';
-import { refusalOf } from './refusal.js';
+import { labellingHint, refusalOf } from './refusal.js';
 
 /** The model, with the defaults that its probe was calibrated to. */
 export type CalibratedEngine = Engine & {
@@ -36,13 +36,14 @@ const MAX_CACHED_READINGS = 5000;
 
 const percent = (probability: number) => `${Number((100 * probability).toFixed(1))}%`;
 
-function refusalOfChoice(choice: Choice, text: string, minConfidence: number): PgError | undefined {
-  if (!choice.best) return noValidQuery(text, choice.fault);
+function refusalOfChoice(choice: Choice, question: LinkedQuestion, minConfidence: number): PgError | undefined {
+  if (!choice.best) return noValidQuery(question.text, choice.fault, labellingHint(question));
   const { confidence, doubts, query } = choice.best;
-  if (confidence >= minConfidence) return query.overCost;
+  // A doubt that leaves no confidence at all is a rule, which no setting lifts.
+  if (confidence >= minConfidence && confidence > 0) return query.overCost;
   const measure = `The confidence is ${percent(confidence)}, and ${percent(minConfidence)} is needed.`;
   const detail = [...doubts.map(({ reason }) => reason), measure, `The best guess was: ${query.sql}`].join(' ');
-  return tooUnsure(text, detail, doubts.find(({ hint }) => hint)?.hint);
+  return tooUnsure(question.text, detail, doubts.find(({ hint }) => hint)?.hint ?? labellingHint(question));
 }
 
 /** Takes a question through the gate and, if it passes, to the best query that the model can write. */
@@ -75,7 +76,7 @@ export class Decider {
       ? await this.choose(cached.drafts, linked, inquiry)
       : await this.write(prompt, linked, inquiry);
     const minConfidence = config.answers.min_confidence ?? this.engine.manifest.minConfidence;
-    const refusal = gateRefusal ?? refusalOfChoice(choice, question.text, minConfidence);
+    const refusal = gateRefusal ?? refusalOfChoice(choice, linked, minConfidence);
     if (!refusal) this.accepted.set(key, { score, drafts });
     return { answerability, source: cached ? 'cached' : 'generated', candidate: choice.best, refusal };
   }

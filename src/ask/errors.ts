@@ -29,12 +29,12 @@ function correctionHint(question: string): string {
   return `Name the columns you mean, or give the query yourself: ASK ${quoteLiteral(question)} AS SELECT ...`;
 }
 
-export function noValidQuery(question: string, fault: string): PgError {
+export function noValidQuery(question: string, fault: string, hint = correctionHint(question)): PgError {
   return new PgError({
     code: 'QA002',
     message: 'could not write a valid query for the question',
     detail: `The model's best attempt failed: ${fault}.`,
-    hint: correctionHint(question),
+    hint,
   });
 }
 

@@ -1,9 +1,10 @@
 import { distance } from 'fastest-levenshtein';
 import type { PgError } from '../db/pg-error.js';
+import { labelCodesHint, needsLabels } from '../prompt/codes.js';
 import type { Outline, Table } from '../prompt/outline.js';
 import type { RefusalKind } from '../prompt/prompt.js';
 import type { LinkedQuestion } from '../prompt/render.js';
-import { isFunctionWord, singular, stemsOf, wordsOf } from '../prompt/words.js';
+import { isFunctionWord, mentions, singular, stemsOf, wordsOf } from '../prompt/words.js';
 import { unanswerable } from './errors.js';
 
 const MAX_LISTED = 5;
@@ -29,7 +30,7 @@ function stemsIn(table: Table): Set<string> {
 }
 
 /** The question's words that no name, comment, stored value or glossary entry accounts for. */
-export function unsupportedWords({ text, outline, values, glossary }: LinkedQuestion): string[] {
+function unsupportedWords({ text, outline, values, glossary }: LinkedQuestion): string[] {
   const linked = new Set(stemsOf([...values.map(({ mention }) => mention), ...glossary].join(' ')));
   const isSupported = (stem: string) => linked.has(stem) || outline.some((table) => stemsIn(table).has(stem));
   return [...new Set(wordsOf(text))].filter(
@@ -63,6 +64,14 @@ function nearestColumns(text: string, words: readonly string[], outline: Outline
     .map(({ name }) => name);
 }
 
+/** Where a word that nothing supports may be what an integer code of a table in the question stands for. */
+export function labellingHint(question: LinkedQuestion): string | undefined {
+  const named = question.outline.filter(({ name }) => mentions(question.text, name));
+  const table = named.find(({ relation }) => relation.columns.some(needsLabels));
+  if (!table || unsupportedWords(question).length === 0) return undefined;
+  return labelCodesHint(table.relation, table.relation.columns.find(needsLabels)!);
+}
+
 /** Built from the role's own outline alone, so what is hidden and what is absent read the same. */
 export function refusalOf(question: LinkedQuestion, kind: RefusalKind, evidence: string): PgError {
   const words = kind === 'missing_data' || kind === 'off_topic' ? unsupportedWords(question) : [];
@@ -70,5 +79,9 @@ export function refusalOf(question: LinkedQuestion, kind: RefusalKind, evidence:
   const unsupported = quoted.length > 0 ? `Nothing you can see matches ${quoted.join(', ')}. ` : '';
   const nearest = kind === 'missing_data' ? nearestColumns(question.text, words, question.outline) : [];
   const advice = nearest.length > 0 ? `The nearest columns are ${nearest.join(', ')}.` : ADVICE[kind];
-  return unanswerable(kind, unsupported + evidence, [advice, SEE_EXAMPLES].filter(Boolean).join(' '));
+  return unanswerable(
+    kind,
+    unsupported + evidence,
+    [advice, kind === 'missing_data' && labellingHint(question), SEE_EXAMPLES].filter(Boolean).join(' '),
+  );
 }

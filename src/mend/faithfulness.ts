@@ -1,4 +1,4 @@
-import { holdsCodes } from '../prompt/codes.js';
+import { holdsCodes, labelCodesHint } from '../prompt/codes.js';
 import { fieldOf } from '../prompt/outline.js';
 import type { LinkedQuestion } from '../prompt/render.js';
 import { isFunctionWord, mentions, stemsOf } from '../prompt/words.js';
@@ -25,11 +25,10 @@ function doubtInventedNumbers(scopes: readonly Scope[], given: Set<number>): Dou
     const number = numberOf(constant);
     if (number === undefined || given.has(Math.abs(number)) || numbersIn(field.column.comment ?? '').has(number))
       continue;
-    const { schema, name } = source.table!.relation;
+    const { relation } = source.table!;
     if (isEquality(comparison) && holdsCodes(field.column)) {
-      const reason = `Nothing says what ${number} means in "${name}.${field.column.name}".`;
-      const hint = `Give the number in the question, or ask the DBA to label the codes in askgate.yaml, under tables: ${schema}.${name}: values.`;
-      doubts.push({ factor: 0, reason, hint });
+      const reason = `Nothing says what ${number} means in "${relation.name}.${field.column.name}".`;
+      doubts.push({ factor: 0, reason, hint: labelCodesHint(relation, field.column) });
     } else if (number !== 0 && number !== 1) {
       doubts.push({ factor: 0.05, reason: `The question does not give the number ${number}.` });
     }

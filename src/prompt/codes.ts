@@ -1,4 +1,4 @@
-import type { Column } from '../catalog/relation.js';
+import type { Column, Relation } from '../catalog/relation.js';
 import { wordsOf } from './words.js';
 
 const INTEGER_CODE = /(?:^|[,;:(]\s*)(-?\d+)\s*[=: ]\s*(\p{L}[^,;()]*)/gu;
@@ -18,4 +18,9 @@ export function holdsCodes({ name, family }: Column): boolean {
 
 export function needsLabels(column: Column): boolean {
   return holdsCodes(column) && codesOf(column).length === 0;
+}
+
+export function labelCodesHint({ schema, name }: Relation, column: Column): string {
+  const setting = `tables: ${schema}.${name}: values`;
+  return `For "${column.name}", give its number, or ask the DBA to label its codes in askgate.yaml, under ${setting}.`;
 }
