@@ -25,12 +25,20 @@ export async function execute(context: Context, message: Message, placement: Pla
   const running = (command.kind === 'fetch' && findPortal(context, command.name)) || portal;
   const send = () => {
     link.send(message, { ...watchRows(running, portal, placement), done: stageEffects(context, portal) });
-    if (command.kind !== 'declare' || !declaresHeldCursor(plan)) return;
-    sendOwn(link, [`MOVE ALL IN ${quoteName(command.name)}`, `MOVE ABSOLUTE 0 IN ${quoteName(command.name)}`]);
+    if (command.kind === 'declare' && declaresHeldCursor(plan)) fillCursor(context, command.name, placement);
   };
   const { timeoutMs } = running.plan;
   if (timeoutMs === undefined) return send();
   await confine(link, { timeoutMs, opensPortal: command.kind === 'declare', endsBatch: placement.endsBatch }, send);
+}
+
+/** Runs a cursor to its end and back, so that its rows are stored while the limits still apply. */
+function fillCursor({ link, portals }: Context, name: string, placement: Placement): void {
+  const cursor = portals.get(name);
+  if (!cursor) return;
+  const show = repliesTo(cursor.plan, placement, (error) => cursor.finish({ error }));
+  const reply = (message: Message) => (message.type === Backend.ErrorResponse ? show(message) : []);
+  sendOwn(link, [`MOVE ALL IN ${quoteName(name)}`, `MOVE ABSOLUTE 0 IN ${quoteName(name)}`], { isOwn: true, reply });
 }
 
 /** A restricted session may run only portals that were opened under the rules now in force. */

@@ -1,3 +1,6 @@
+import { connect as connectSocket } from 'node:net';
+import { text } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type pg from 'pg';
 import { type Config, parseConfig } from '../../../src/config/config.js';
 import type { Login } from '../../../src/db/url.js';
@@ -57,4 +60,17 @@ export async function valuesOf(client: pg.Client, text: string, values?: unknown
 /** ASK for a scripted answer. */
 export function ask(sql: string): string {
   return `ASK $q$${sql}$q$`;
+}
+
+/** Polls until a condition holds. */
+export async function until(condition: () => Promise<boolean>): Promise<void> {
+  const signal = AbortSignal.timeout(30_000);
+  while (!(await condition())) await sleep(20, undefined, { signal });
+}
+
+/** Sends bytes on a new connection, and returns all that comes back before it is closed. */
+export function sendAndRead(port: number, ...packets: Buffer[]): Promise<string> {
+  const socket = connectSocket(port, '127.0.0.1');
+  socket.write(Buffer.concat(packets));
+  return text(socket);
 }

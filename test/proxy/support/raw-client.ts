@@ -9,7 +9,8 @@ import {
   parseMessage,
   textParameter,
 } from '../../../src/wire/frontend.js';
-import { cstring, encode, Frontend, type Message, messageOf } from '../../../src/wire/message.js';
+import { cstring, encode, Frontend, int16, type Message, messageOf } from '../../../src/wire/message.js';
+import { openingPacket } from '../../../src/wire/opening.js';
 import { connect } from '../../support/postgres.js';
 
 export { FLUSH, SYNC } from '../../../src/wire/frontend.js';
@@ -75,4 +76,13 @@ function lineOf(message: Message): string | undefined {
   if (letter === 'T') return `T ${readShape(message)}`;
   if (letter === 'A') return 'A';
   return `${letter} ${body.toString(letter === 't' ? 'hex' : 'latin1')}`.trim();
+}
+
+export function startupPacket(parameters: Record<string, string>, minorVersion = 0): Buffer {
+  const pairs = Object.entries(parameters).flat().map(cstring);
+  return openingPacket(Buffer.concat([int16(3), int16(minorVersion), ...pairs, Buffer.of(0)]));
+}
+
+export function cancelPacket(key: Buffer): Buffer {
+  return openingPacket(Buffer.concat([int16(1234), int16(5678), key]));
 }
