@@ -58,7 +58,7 @@ async function scoreOn(target: Target, questions: readonly LabelledQuestion[], c
   const listen = { host: LOOPBACK, port: await freePort() };
   // A verified question would be answered from its label, and the run is no part of the real proxy's record.
   const apart = { verified: [], audit: { redact: false }, metrics: {}, tls: undefined, auth: 'relay' as const };
-  const own = { ...config, ...apart, listen, upstream: target.upstream };
+  const own = { ...config, ...apart, roles: withoutRateLimits(config.roles), listen, upstream: target.upstream };
   const stack = await startStack(() => own);
   try {
     const connections = { connectToProxy: connectTo(target, listen), connectToServer: connectTo(target) };
@@ -68,6 +68,14 @@ async function scoreOn(target: Target, questions: readonly LabelledQuestion[], c
   } finally {
     await stack.close();
   }
+}
+
+function withoutRateLimits(roles: Config['roles']): Config['roles'] {
+  const entries = Object.entries(roles).map(([role, rules]) => [
+    role,
+    { ...rules, limits: { ...rules.limits, questions_per_minute: undefined } },
+  ]);
+  return Object.fromEntries(entries);
 }
 
 /** Says which questions could not be run, and makes the command fail once it has printed the rest. */

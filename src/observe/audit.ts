@@ -1,7 +1,7 @@
 import { appendFileSync } from 'node:fs';
 import { pino, stdTimeFunctions } from 'pino';
 import { log } from './log.js';
-import type { DenialRecord, QuestionRecord } from './observer.js';
+import type { DenialRecord, QuestionRecord, StageTimes } from './observer.js';
 
 export interface AuditOptions {
   /** Read at each record, so that a reload takes effect. */
@@ -41,6 +41,7 @@ export function createAuditLog({ settings, redactSql }: AuditOptions): AuditLog 
       base: null,
       timestamp: stdTimeFunctions.isoTime,
       formatters: { level: (event) => ({ event }) },
+      serializers: { ms: roundedTimes },
     },
     { write: append },
   );
@@ -67,4 +68,8 @@ export function createAuditLog({ settings, redactSql }: AuditOptions): AuditLog 
     question: (record) => write('question', () => (mustRedact(record.correction) ? redactQuestion(record) : record)),
     denial: (record) => write('denial', () => (mustRedact(record.sql) ? redactDenial(record) : record)),
   };
+}
+
+function roundedTimes(times: StageTimes): Record<string, number> {
+  return Object.fromEntries(Object.entries(times).map(([stage, ms]) => [stage, Number(ms.toFixed(3))]));
 }

@@ -42,7 +42,8 @@ export function createMetrics(scoreDeciles: readonly number[]): Metrics {
     question({ role, mode, decision, code, source, question, answerability, ms }) {
       questions.inc({ role, mode, decision, code: code ?? '', source: source ?? '' });
       for (const [stage, time] of Object.entries(ms)) stages.observe({ stage, decision }, time / 1000);
-      if (typeof answerability === 'number') drift.add(role, question, answerability);
+      // The gate never reads a verified question, so its score is no measurement.
+      if (typeof answerability === 'number' && source !== 'verified') drift.add(role, question, answerability);
     },
     denial: ({ role, code }) => denials.inc({ role, code }),
     connection() {

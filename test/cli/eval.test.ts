@@ -41,7 +41,8 @@ test('with no server it loads the dumps, and judges answers by their rows', asyn
 
 test('gold queries cannot write, and a question that cannot be scored fails the run after the others', async () => {
   const csv = `question;sql\n${ANSWERABLE};DELETE FROM orders\n${'why '.repeat(500)};SELECT 1\n${ANSWERABLE};SELECT 3\n`;
-  const cwd = scratchFolder({ 'q.csv': csv });
+  const rateLimit = 'roles: { postgres: { limits: { questions_per_minute: 1 } } }';
+  const cwd = scratchFolder({ 'q.csv': csv, 'askgate.yaml': rateLimit });
   const { code, stdout, stderr } = await runCli(['eval', 'q.csv', '--url', postgres.url()], { cwd });
   assert.equal(code, 1);
   assert.match(stderr, /line 2: its gold query failed: .*read-only.*line 3: question is too long/s);

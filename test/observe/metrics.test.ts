@@ -9,6 +9,7 @@ const DECILES = [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9];
 test("metrics count questions, denials and connections, and hold none of the client's text", async () => {
   const metrics = createMetrics(DECILES);
   for (let count = 0; count < 30; count++) metrics.question({ ...QUESTION, question: `Acme ${count}` });
+  metrics.question({ ...QUESTION, source: 'verified', answerability: 0, ms: { ...QUESTION.ms, model: 500 } });
   metrics.denial(DENIAL);
   metrics.connection();
   metrics.connection()();
