@@ -123,10 +123,13 @@ export function aimAtLinkedColumns(scope: Scope, { values, outline }: LinkedQues
 }
 
 /** A lone table that has none of the query's columns, and whose rows are not counted, gives way to one that has all. */
-export function replaceUnusedTable(scope: Scope, outline: Outline): void {
+export function replaceUnusedTable(scope: Scope, outline: Outline): Doubt[] {
   const refs = ownReferences(scope);
   const countsRows = ownNodes(scope.select, 'FuncCall').some(({ FuncCall: call }) => call.agg_star);
-  if (scope.sources.length > 1 || countsRows || refs.length === 0 || refs.some((ref) => bindingOf(scope, ref))) return;
+  if (scope.sources.length > 1 || countsRows || refs.length === 0 || refs.some((ref) => bindingOf(scope, ref)))
+    return [];
   const [table, rival] = outline.filter((other) => refs.every((ref) => fieldOf(other, qualifiedName(ref).name)));
-  if (table && !rival) scope.sources[0] = { ...scope.sources[0]!, alias: table.name, table };
+  if (!table || rival) return [];
+  scope.sources[0] = { ...scope.sources[0]!, alias: table.name, table };
+  return [{ factor: 0.8, reason: `The model looked for the columns of "${table.relation.name}" in another table.` }];
 }

@@ -6,7 +6,7 @@ import { numberOf } from '../sql/expressions.js';
 import { comparisonsOf, isEquality } from './comparisons.js';
 import type { Doubt } from './doubt.js';
 import { numbersIn, writtenNumbers } from './numbers.js';
-import { bindingOf, ownReferences, type Scope } from './scopes.js';
+import { bindingOf, ownReferences, qualifiedName, type Scope } from './scopes.js';
 
 const RELATIVE_TIME =
   /\b(today|tomorrow|yesterday|ago|overdue|(this|last|next|past|previous|coming) (\w+ )?(hour|day|week|month|quarter|year)s?)\b/i;
@@ -62,8 +62,9 @@ function doubtDroppedConditions(sql: string, { text, values, outline }: LinkedQu
 /** Words of the question that name a table, or a column of a table it reads, and that the query has no name for. */
 function doubtUnusedNames(sql: string, scopes: readonly Scope[], { text, outline, values }: LinkedQuestion): Doubt[] {
   const tables = scopes.flatMap(({ sources }) => sources.flatMap(({ table }) => table ?? []));
-  const used = `${sql} ${tables.map(({ name }) => name).join(' ')} ${values.map(({ mention }) => mention).join(' ')}`;
-  const usedLetters = stemsOf(used).join('');
+  const columns = scopes.flatMap(ownReferences).map((ref) => qualifiedName(ref).name);
+  const used = [sql, ...columns, ...tables.map(({ name }) => name), ...values.map(({ mention }) => mention)];
+  const usedLetters = stemsOf(used.join(' ')).join('');
   const fields = /(select|\.) \*/.test(sql) ? [] : tables.flatMap((table) => table.fields);
   const names = new Set([...outline, ...fields].flatMap(({ name }) => stemsOf(name)));
   const unused = [...new Set(stemsOf(text))].filter(

@@ -5,7 +5,7 @@ import { columnRef, isNode, type NodeOf } from '../sql/tree.js';
 import type { Doubt } from './doubt.js';
 import { stepOf } from './from-clause.js';
 import type { JoinGraph, Step } from '../prompt/join-graph.js';
-import { bindingOf, ownNodes, ownReferences, qualifiedName, sourceNamed, type Scope } from './scopes.js';
+import { bindingOf, ownNodes, ownReferences, qualifiedName, sourceNamed, type Binding, type Scope } from './scopes.js';
 
 export function outputsOf({ select }: Scope): Node[] {
   return ownNodes(select.targetList, 'ResTarget').flatMap(({ ResTarget: { val } }) => val ?? []);
@@ -18,18 +18,35 @@ function starColumns(scope: Scope, node: Node): Node[] | undefined {
   return table?.fields.map((field) => columnRef(qualifier!, field.name));
 }
 
-/** Adds the selected and sorted columns that a GROUP BY lacks. */
-export function completeGroupBy(scope: Scope): void {
+/** Whether `key` refers from the column's own table to another, so that a group holds many of the column's values. */
+function groupsMany(key: Binding, { source }: Binding): boolean {
+  const { keys = [], relation } = source.table ?? {};
+  const isOwnKey = relation?.primaryKey.includes(key.field.column.name);
+  return key.source === source && !isOwnKey && keys.some(({ columns }) => columns.includes(key.field.name));
+}
+
+/** Adds the selected and sorted columns that a GROUP BY lacks, and doubts one that would split the groups. */
+export function completeGroupBy(scope: Scope): Doubt[] {
   const { groupClause, sortClause } = scope.select;
-  if (!groupClause || groupClause.some((item) => isNode(item, 'GroupingSet'))) return;
+  if (!groupClause || groupClause.some((item) => isNode(item, 'GroupingSet'))) return [];
   const outputs = outputsOf(scope);
   const grouped = new Set(groupClause.map((item) => printSql(outputs[(numberOf(item) ?? 0) - 1] ?? item)));
   const sortKeys = ownNodes(sortClause, 'SortBy').flatMap(({ SortBy: { node } }) => node ?? []);
+  const written = groupClause.flatMap((item) => bindingOf(scope, item) ?? []);
+  const doubts: Doubt[] = [];
   for (const node of [...outputs, ...sortKeys].flatMap((item) => starColumns(scope, item) ?? item)) {
-    if (!bindingOf(scope, node) || grouped.has(printSql(node))) continue;
+    const binding = bindingOf(scope, node);
+    if (!binding || grouped.has(printSql(node))) continue;
+    if (written.length > 0 && written.every((key) => groupsMany(key, binding))) {
+      doubts.push({
+        factor: 0.1,
+        reason: `"${binding.field.column.name}" differs within the groups that were asked for.`,
+      });
+    }
     grouped.add(printSql(node));
     groupClause.push(structuredClone(node));
   }
+  return doubts;
 }
 
 /** Whether each row of the join holds a different row of `alias`, so that a sum over it counts nothing twice. */

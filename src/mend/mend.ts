@@ -59,13 +59,18 @@ function mendScope(scope: Scope, question: LinkedQuestion, graph: JoinGraph): Do
   const { outline } = question;
   const isPlain = isPlainFrom(scope);
   aimAtLinkedColumns(scope, question);
-  if (isPlain) replaceUnusedTable(scope, outline);
+  const replaced = isPlain ? replaceUnusedTable(scope, outline) : [];
   const from = isPlain ? new FromBuilder(scope, graph) : undefined;
   from?.build();
   const columns = new ColumnMender(scope, outline, from);
   columns.mend();
-  completeGroupBy(scope);
-  return [...(from?.doubts ?? doubtCrossJoin(scope)), ...columns.doubts, ...doubtRepeatedRows(scope, graph)];
+  return [
+    ...replaced,
+    ...(from?.doubts ?? doubtCrossJoin(scope)),
+    ...columns.doubts,
+    ...completeGroupBy(scope),
+    ...doubtRepeatedRows(scope, graph),
+  ];
 }
 
 /** Throws Unmendable where the draft is no SELECT, or needs a table, column or join that the outline lacks. */

@@ -38,6 +38,8 @@ describe('joins and columns come from the catalog', () => {
       'select title from products, orders',
       'SELECT products.title FROM products JOIN items ON products.id = items.product_id JOIN orders ON items.order_id = orders.id',
     ],
+    ['a table that has none of the columns', 'select title from orders', 'SELECT title FROM products'],
+    ['a shortened name', 'select at from orders', 'SELECT placed_at FROM orders'],
     ['a misspelt name', 'select customer_name from customer', 'SELECT name FROM customers'],
     [
       'an incomplete GROUP BY',
@@ -68,7 +70,7 @@ describe('joins and columns come from the catalog', () => {
   for (const draft of [
     'select salary from customers',
     'select * from payroll',
-    'select label from customers',
+    'select name, label from customers',
     'select 1',
     'delete from orders',
     'select from where',
@@ -121,6 +123,7 @@ describe('a query that strays from its question is doubted', () => {
     ['orders over 2k', 'select id from orders where total > 2000', undefined],
     ['orders over $5', 'select id from orders', /does not use "5"/],
     ['top five orders', 'select id from orders order by total desc limit 5', undefined],
+    ['busiest', 'select total from orders group by customer_id', /differs within the groups/],
     ['large orders', 'select id from orders where total > 1000', /does not give the number 1000/],
     ['orders over 70', 'select id from orders', /does not use "70"/],
     ['orders last month', 'select id from orders', /does not use "last month"/],
