@@ -1,20 +1,19 @@
 import type { Socket } from 'node:net';
 import { Framer } from '../wire/framer.js';
-import { FLUSH, UNNAMED } from '../wire/frontend.js';
-import { Frontend, type Message, ProtocolViolation } from '../wire/message.js';
+import { FLUSH } from '../wire/frontend.js';
+import { Frontend, ProtocolViolation } from '../wire/message.js';
 import { asPgError, cancelled, connectionClosed, messageTooLarge, shuttingDown, upstreamLost } from './errors.js';
 import { MAX_HELD_BYTES } from './limits.js';
-import { endBatch } from './relay/borrowed-block.js';
-import { endsCopy, isBatched } from './relay/ledger.js';
-import { refuse } from './relay/own-statements.js';
+import { endsCopy } from './relay/ledger.js';
 import { ServerLink } from './relay/server-link.js';
 import { SideSession } from './relay/side-session.js';
 import { hangUp, writeSoon } from './relay/write.js';
 import type { Context, Services } from './statements/context.js';
 import type { Portal } from './statements/plan.js';
 import { admit } from './statements/restrict.js';
-import { type Handler, needsBody, route } from './statements/router.js';
+import { needsBody, route } from './statements/router.js';
 import { SessionPolicy } from './statements/session-policy.js';
+import { takeOver, takeOverSync } from './statements/take-over.js';
 import { Tracked } from './statements/tracked.js';
 
 export interface Login extends Pick<Context, 'startup' | 'address'> {
@@ -25,7 +24,7 @@ export interface Login extends Pick<Context, 'startup' | 'address'> {
 
 /** The signal between jobs, when a side query would cut into the client's messages. */
 const NO_JOB = AbortSignal.abort(cancelled());
-const MAX_UNANSWERED_CHANGES = 64;
+const UNREAD = Buffer.alloc(0);
 const SENT_DURING_COPY = new Set<number>([
   Frontend.CopyData,
   Frontend.CopyDone,
@@ -39,11 +38,6 @@ const STARTS_STATEMENT = new Set<number>([
   Frontend.Bind,
   Frontend.Execute,
   Frontend.FunctionCall,
-]);
-/** What may follow a Bind or an Execute for it to be the last statement of its batch. */
-const LAST_IN_BATCH = new Map<number, RegExp>([
-  [Frontend.Bind, /^D?EC?S/],
-  [Frontend.Execute, /^C?S/],
 ]);
 
 /**
@@ -113,7 +107,7 @@ export class ClientSession {
     hangUp(this.client, reason && !this.link.isMidMessage ? asPgError(reason) : undefined);
     hangUp(this.server);
     // Not waiting for the server's side stops a backend that is still sending.
-    this.server.destroySoon();
+    this.server.unref().destroySoon();
   }
 
   private get isIdle(): boolean {
@@ -164,19 +158,18 @@ export class ClientSession {
     }
     if (type === Frontend.Sync && link.transaction.isBorrowed && !link.ledger.isCopyingIn) {
       framer.drop();
-      this.startJob(() => this.sync());
+      this.startJob(() => takeOverSync(context));
       return true;
     }
-    const body = needsBody(context, type) ? framer.body(MAX_HELD_BYTES) : null;
-    if (body === undefined) return false;
-    const routed = body ? route(context, { type, body }) : undefined;
-    if (body && typeof routed === 'function') {
+    const body = needsBody(context, type) ? framer.body(MAX_HELD_BYTES) : UNREAD;
+    if (!body) return false;
+    const routed = body === UNREAD ? undefined : route(context, { type, body });
+    if (typeof routed === 'function') {
       const handler = body.length < framer.length ? () => Promise.reject(messageTooLarge()) : routed;
       framer.drop();
-      const endsBatch = LAST_IN_BATCH.get(type)?.test(String.fromCharCode(...framer.upcoming(4))) ?? false;
-      this.startJob(() => this.handle(handler, { type, body }, endsBatch));
+      this.startJob(() => takeOver(context, handler, { type, body }, framer.upcoming(4)));
     } else {
-      link.expect(type, routed as Exclude<typeof routed, Handler>);
+      link.expect(type, routed);
       framer.pass();
     }
     return true;
@@ -202,33 +195,9 @@ export class ClientSession {
       () => {
         this.job = undefined;
         this.pump();
+        if (this.isDraining) this.drain();
       },
       (error: Error) => this.close(error),
     );
-  }
-
-  private async handle(handler: Handler, message: Message, endsBatch: boolean): Promise<void> {
-    const { context, link } = this;
-    const isOwnBatch = !isBatched(message.type);
-    const isBehind = context.statements.backlog + context.portals.backlog > MAX_UNANSWERED_CHANGES;
-    await (isOwnBatch || isBehind ? link.settle() : link.catchUp());
-    if (link.ledger.isSkipping) return;
-    try {
-      await handler(context, message, endsBatch);
-    } catch (error) {
-      await context.session.drain();
-      if (this.isClosed) return;
-      // In Postgres a failed Query, or a failed Parse without a name, also ends the unnamed statement.
-      const endsUnnamed = message.type === Frontend.Query || (message.type === Frontend.Parse && message.body[0] === 0);
-      refuse(link, asPgError(error), endsUnnamed ? UNNAMED : undefined);
-    }
-    if (isOwnBatch) await endBatch(link);
-  }
-
-  /** The server ignores a Sync that follows a COPY FROM STDIN, and so must this. */
-  private async sync(): Promise<void> {
-    const { copies } = this.link.counts;
-    await this.link.settle();
-    if (copies === this.link.counts.copies) await endBatch(this.link);
   }
 }

@@ -29,7 +29,8 @@ export interface Listener {
 /** One accepted socket, from its first byte through login to its session. */
 export class Connection implements Peer {
   private readonly address: string | undefined;
-  private login?: AbortController = new AbortController();
+  /** Aborted when the connection ends before it has a session. */
+  private readonly login = new AbortController();
   private session?: ClientSession;
 
   constructor(
@@ -37,13 +38,13 @@ export class Connection implements Peer {
     private readonly listener: Listener,
   ) {
     this.address = socket.remoteAddress;
-    prepareSocket(socket).once('close', () => this.login?.abort());
+    prepareSocket(socket).once('close', () => this.session ?? this.login.abort());
   }
 
   /** A connection over the limit is still read, as it may be the cancel that frees another. */
   async serve({ isOverLimit }: { isOverLimit: boolean }): Promise<void> {
     const { limits, cancels, services } = this.listener;
-    const { signal } = this.login ?? new AbortController();
+    const { signal } = this.login;
     const timer = setTimeout(() => this.close(loginTimedOut(limits.loginMs)), limits.loginMs);
     try {
       const credentials = this.listener.credentials();
@@ -56,7 +57,6 @@ export class Connection implements Peer {
       this.close(error as Error);
     } finally {
       clearTimeout(timer);
-      this.login = undefined;
     }
   }
 
@@ -67,7 +67,7 @@ export class Connection implements Peer {
 
   close(reason?: Error): void {
     if (this.session) return this.session.close(reason);
-    if (!this.login || this.login.signal.aborted) return;
+    if (this.login.signal.aborted) return;
     this.login.abort();
     const error = reason && asPgError(reason);
     // psql hangs up to ask for a password, and health checks hang up at once.
@@ -94,7 +94,7 @@ export class Connection implements Peer {
         ? passwordAnswers(client, server, startup.parameters.get('user') ?? '')
         : relayedAnswers(client, server, credentials);
     const welcome = await logIn(client, server, answerer);
-    if (!welcome || signal.aborted) return;
+    if (!welcome || client.destroyed || signal.aborted) return;
 
     const { settings, cancelKey, ready } = welcome;
     const session = new ClientSession(services, { client, server, address, settings, startup: startup.parameters });

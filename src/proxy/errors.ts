@@ -105,6 +105,10 @@ export function noSuchStatement(name: string): PgError {
   return new PgError({ code: '26000', message: `prepared statement "${name}" does not exist` });
 }
 
+export function executesOnlyQueries(): PgError {
+  return new PgError({ code: '0A000', message: 'EXECUTE can only run a prepared query here' });
+}
+
 export function noSuchCursor(name: string): PgError {
   return new PgError({
     code: '34000',

@@ -8,6 +8,7 @@ import { DEFAULT_LIMITS, type ProxyLimits } from './limits.js';
 import { listen } from './listen.js';
 import { followCredentials } from './login/client-tls.js';
 import { setupWarning } from './login/setup-check.js';
+import { LINGER_MS } from './relay/write.js';
 import type { Services } from './statements/context.js';
 
 export interface ProxyOptions extends Services {
@@ -53,9 +54,11 @@ export async function startProxy(options: ProxyOptions): Promise<RunningProxy> {
   async function close(): Promise<void> {
     const closed = new Promise((resolve) => server.close(resolve));
     const deadline = setTimeout(() => connections.forEach((late) => late.close(shuttingDown())), limits.drainMs);
+    // A client that has stopped reading never takes its last message.
+    const cutOff = setTimeout(() => connections.forEach(({ socket }) => socket.destroy()), limits.drainMs + LINGER_MS);
     connections.forEach((connection) => connection.drain());
     await closed;
-    clearTimeout(deadline);
+    [deadline, cutOff].forEach(clearTimeout);
   }
 
   return { address, close };

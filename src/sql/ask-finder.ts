@@ -24,9 +24,13 @@ const CLAUSES = 'where group having window order limit offset fetch for union in
 const ENDS_FROM = words(`${CLAUSES} select values with`);
 const NOT_AN_ALIAS = words(`${CLAUSES} join inner left right full cross natural on using with tablesample`);
 
-/** True for every text that holds ASK, and for little else. Far cheaper than reading the text's tokens. */
+/** Not the word in prose or in `'ask'`, which would send a bulk INSERT through the lexer. */
+const ASK_CALL = /(?<![\w'])ask(?:_json|_explain|_examples)?\s*(?:[('$]|\/\*|--|[en]'|u&')/i;
+const BEGINS_WITH_ASK = /^\s*ask\b/i;
+
+/** True for every text that holds a well-formed ASK, and for little else. Far cheaper than reading the text's tokens. */
 export function mayHoldAsk(sql: string): boolean {
-  return /\bask(?:_json|_explain|_examples)?\b/i.test(sql);
+  return ASK_CALL.test(sql) || BEGINS_WITH_ASK.test(sql);
 }
 
 /** Finds ASK where a query or a table belongs. A column, table, alias or qualified function named ask is left alone. */

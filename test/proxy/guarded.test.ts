@@ -9,7 +9,7 @@ import { queryText } from '../../src/db/pg-session.js';
 import { Frontend, int16, int32, messageOf } from '../../src/wire/message.js';
 import { CASES, CONFIG, startShop } from '../guard/fixture/shop.js';
 import { ask, proxyFor, valuesOf } from './support/harness.js';
-import { bind, describePortal, execute, parse, query, statement, SYNC } from './support/raw-client.js';
+import { bind, closeStatement, describePortal, execute, parse, query, statement, SYNC } from './support/raw-client.js';
 
 const ANALYST = { user: 'guard_analyst', password: 'secret' };
 const FIXTURE_RULES = { roles: CONFIG.roles };
@@ -118,6 +118,33 @@ test('plain SQL is held to the limits on rows, cost and time', async () => {
     proxy.denials.map(({ code }) => code),
     ['QA003', 'QA003', 'QA003', 'QA003'],
   );
+});
+
+test('the cost of an answer is checked with the values that are bound to it', async () => {
+  proxy.reload(rules({ limits: { cost: 5000 } }));
+  const series = "SELECT * FROM ask('SELECT count(*)::int FROM generate_series(1, $1::int)', $1)";
+  assert.deepEqual(await valuesOf(client, series, [9]), [[9]]);
+  await assert.rejects(valuesOf(client, series, [1e8]), { code: 'QA003', message: /cost/ });
+});
+
+test('counting rows changes neither the columns nor their order', async () => {
+  for (const sql of [
+    'SELECT id AS n, id AS n, title AS entry, price AS limited, NULL, ROW(1, 2), p FROM products p ORDER BY price DESC',
+    'SELECT FROM products',
+    "VALUES ('a'), ('b')",
+  ]) {
+    const [guarded, direct] = [await queryText(client, sql), await queryText(shop.client, sql)];
+    const shapes = [guarded, direct].map(({ fields }) => fields.map((f) => [f.name, f.dataTypeID, f.dataTypeModifier]));
+    assert.deepEqual([shapes[0], guarded.rows], [shapes[1], direct.rows]);
+  }
+});
+
+test('EXECUTE cannot run a FETCH, nor a statement that was swapped after Bind', async () => {
+  const raw = await proxy.raw(ANALYST);
+  await raw.exchange(parse('FETCH c', 'next'), parse('SELECT 1', 'one'), SYNC);
+  assert.deepEqual(await raw.exchange(query('EXECUTE next')), ['E 0A000', 'Z I']);
+  const swap = [closeStatement('one'), parse('FETCH c', 'one')];
+  assert.deepEqual((await raw.exchange(parse('EXECUTE one'), bind(), ...swap, execute(), SYNC)).at(-2), 'E 26000');
 });
 
 test('a denial is audited with who sent it', async () => {

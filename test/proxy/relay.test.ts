@@ -24,7 +24,7 @@ test('without role rules, ordinary traffic causes no query of its own', async ()
   // At this level the server tells the client of every statement that it runs.
   await quiet.query("SET log_statement = 'all'; SET client_min_messages = log");
   quiet.on('notice', ({ message }) => notices.push(message!));
-  const statements = ['SET ROLE NONE', "SELECT 'ask' AS ask", 'SELECT $1::int FETCH FIRST ROW ONLY'];
+  const statements = ['SET ROLE NONE', "SELECT 'I ask (you)' AS ask", 'SELECT $1::int FETCH FIRST ROW ONLY'];
   for (const text of statements) await quiet.query(text, text.includes('$1') ? [1] : []);
   assert.deepEqual(
     notices.map((notice) => notice.replace(/^[^:]*: /, '')),

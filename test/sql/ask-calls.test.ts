@@ -55,7 +55,7 @@ test('other uses of the word are left alone', () => {
   ]) {
     assert.equal(read(sql), undefined, sql);
   }
-  assert.equal(mayHoldAsk('SELECT mask, asked FROM tasks'), false);
+  assert.equal(mayHoldAsk("SELECT mask('please ask him'), ask FROM tasks WHERE side = 'ask'"), false);
 });
 
 test('names of cursors and statements are read as the server reads them', () => {

@@ -6,7 +6,7 @@ const INVALID_AUTHORIZATION = '28000';
 export const CHANNEL_BINDING_CAUSE =
   "Postgres and askgate present different certificates, and SCRAM binds a login to the server's.";
 export const CHANNEL_BINDING_REMEDY =
-  'Reach Postgres without TLS over loopback or a Unix socket, give askgate the same certificate and key as Postgres, ' +
+  'Reach Postgres by a Unix socket or over loopback with sslmode=disable, give askgate the same certificate and key as Postgres, ' +
   'set auth: password in askgate.yaml, or connect with channel_binding=disable.';
 
 export function upstreamUnreachable(address: Address, cause: Error & { code?: string }): PgError {

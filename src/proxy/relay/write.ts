@@ -1,9 +1,8 @@
 import type { Socket } from 'node:net';
-import type { Report } from '../../wire/backend.js';
-import { reportMessage } from '../../wire/backend.js';
+import { type Report, reportMessage } from '../../wire/backend.js';
 import { encode } from '../../wire/message.js';
 
-const LINGER_MS = 5000;
+export const LINGER_MS = 1000;
 
 /** Gathers the writes of one turn of the event loop into one system call. */
 export function writeSoon(socket: Socket, bytes: Buffer): void {
@@ -18,9 +17,8 @@ export function writeSoon(socket: Socket, bytes: Buffer): void {
 /** Sends what is pending and closes. It reads on meanwhile, as closing with unread bytes can lose the last ones sent. */
 export function hangUp(socket: Socket, reason?: Report): void {
   if (reason) writeSoon(socket, encode(reportMessage('FATAL', reason)));
-  socket.removeAllListeners('data').end().resume();
-  const linger = setTimeout(() => socket.destroy(), LINGER_MS).unref();
-  socket.once('close', () => clearTimeout(linger));
+  socket.removeAllListeners('data').resume();
+  socket.end(() => socket.destroyed || setTimeout(() => socket.destroy(), LINGER_MS).unref());
 }
 
 function uncork(socket: Socket): void {

@@ -2,13 +2,18 @@ import { checkCost } from '../../guard/cost.js';
 import { readReport, reportMessage } from '../../wire/backend.js';
 import { type Bind, readBind } from '../../wire/frontend.js';
 import { Backend, type Message } from '../../wire/message.js';
-import { asPgError, columnsChanged } from '../errors.js';
+import { asPgError, columnsChanged, executesOnlyQueries } from '../errors.js';
 import type { Watcher } from '../relay/ledger.js';
 import { confine } from '../relay/read-only.js';
 import type { Context } from './context.js';
 import { type Plan, Portal, type Prepared } from './plan.js';
 import { findPrepared, install, planRun } from './prepare.js';
 import { type Placement, repliesTo } from './replies.js';
+
+interface Target {
+  readonly name: string;
+  readonly prepared: Prepared;
+}
 
 /** Handles a Bind. Postgres plans the query here, and already runs its immutable functions. */
 export async function bind(context: Context, message: Message, placement: Placement): Promise<void> {
@@ -20,11 +25,12 @@ export async function bind(context: Context, message: Message, placement: Placem
   const { command } = prepared.source;
   const { rulesVersion } = policy;
   const own = await planRun(context, prepared, request.parameters);
-  const plan = command.kind === 'execute' ? await planExecute(context, command.name, own) : own;
+  const target = command.kind === 'execute' ? await findTarget(context, command.name) : undefined;
+  const plan = target ? await planExecute(context, target, own) : own;
   await checkBoundCost(context, plan, request);
   install(context, request.statement, prepared, own);
 
-  const portal = new Portal(plan, command, rulesVersion, { prepared });
+  const portal = new Portal(plan, command, rulesVersion, { prepared, target: target?.prepared });
   const send = () => {
     link.send(message, {
       reply: bindReplies(portal, prepared, placement),
@@ -35,10 +41,14 @@ export async function bind(context: Context, message: Message, placement: Placem
   await confine(link, { timeoutMs: plan.timeoutMs, opensPortal: true, endsBatch: placement.endsBatch }, send);
 }
 
-/** An SQL EXECUTE runs under the plan of the statement that it names. */
-async function planExecute(context: Context, name: string, execute: Plan): Promise<Plan> {
+/** The statement that an SQL EXECUTE names. One made by Parse could be a FETCH or the like, which would run unseen. */
+async function findTarget(context: Context, name: string): Promise<Target | undefined> {
   const prepared = await findPrepared(context, name);
-  if (!prepared) return execute;
+  if (prepared && prepared.source.command.kind !== 'query') throw executesOnlyQueries();
+  return prepared && { name, prepared };
+}
+
+async function planExecute(context: Context, { name, prepared }: Target, execute: Plan): Promise<Plan> {
   const plan = await planRun(context, prepared, []);
   install(context, name, prepared, plan);
   const costCheck = plan.costCheck && { ...plan.costCheck, query: execute.sql };

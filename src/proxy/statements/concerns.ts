@@ -4,9 +4,13 @@ import { findAskSites, mayHoldAsk } from '../../sql/ask-finder.js';
 import type { Context } from './context.js';
 import { readSources } from './source.js';
 
-const FETCHES = /\b(?:fetch|move)\b/i;
-const USES_NAMES = /\b(?:fetch|move|declare|close|prepare|execute|deallocate|discard)\b/i;
-const SETS_ROLE = /\b(?:role|authorization|discard)\b/i;
+/** A statement begins a text, or follows a semicolon or a comment. */
+const startsWith = (words: string) => new RegExp(String.raw`(?:^|[;\n\r]|\*/)[ \t\f\v]*(?:${words})\b`, 'i');
+
+const FETCHES = startsWith('fetch|move');
+const USES_NAMES = startsWith('fetch|move|declare|close|prepare|execute|deallocate|discard');
+const SETS = startsWith('set|reset|discard');
+const ROLE = /\b(?:role|authorization|discard)\b/i;
 
 /** `isPrepared` is for a Parse, whose statement may run at any later time. */
 export function concernsAskgate(context: Context, sql: Buffer, isPrepared: boolean): boolean {
@@ -17,7 +21,7 @@ export function concernsAskgate(context: Context, sql: Buffer, isPrepared: boole
     mayHoldAsk(text) ||
     (isPrepared && FETCHES.test(text)) ||
     (isTracking && USES_NAMES.test(text)) ||
-    (policy.hasRules && SETS_ROLE.test(text));
+    (policy.hasRules && SETS.test(text) && ROLE.test(text));
   if (!mayConcern) return false;
   return readSources(sql, link.settings).some(
     (source) => findAskSites(source).length > 0 || isFollowed(context, source.command, isPrepared),

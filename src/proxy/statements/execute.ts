@@ -2,7 +2,7 @@ import { quoteName } from '../../sql/print.js';
 import { readCommandTag } from '../../wire/backend.js';
 import { BodyReader } from '../../wire/body-reader.js';
 import { Backend, type Message } from '../../wire/message.js';
-import { columnsChanged, noSuchCursor } from '../errors.js';
+import { columnsChanged, noSuchCursor, noSuchStatement } from '../errors.js';
 import type { Watcher } from '../relay/ledger.js';
 import { sendOwn } from '../relay/own-statements.js';
 import { confine } from '../relay/read-only.js';
@@ -21,6 +21,10 @@ export async function execute(context: Context, message: Message, placement: Pla
   await assertShapeAsTold(context, name, portal);
 
   const { command, plan } = portal;
+  // The server looks the name up only now, and it may have been given to another statement since Bind.
+  if (command.kind === 'execute' && context.statements.get(command.name) !== portal.origin.target) {
+    throw noSuchStatement(command.name);
+  }
   // A FETCH runs its cursor's query, under that query's limits.
   const running = (command.kind === 'fetch' && findPortal(context, command.name)) || portal;
   const send = () => {

@@ -37,6 +37,15 @@ export interface Prepared {
   toldShape?: string;
 }
 
+interface Origin {
+  /** The statement that was bound. */
+  readonly prepared?: Prepared;
+  /** The statement that it names, if it is an SQL EXECUTE. */
+  readonly target?: Prepared;
+  /** It is a cursor WITH HOLD. */
+  readonly isHeld?: boolean;
+}
+
 /** A portal or a cursor that askgate has to see run. */
 export class Portal {
   rows = 0;
@@ -48,7 +57,7 @@ export class Portal {
     readonly plan: Plan,
     readonly command: Command,
     readonly rulesVersion: number,
-    readonly origin: { readonly prepared?: Prepared; readonly isHeld?: boolean },
+    readonly origin: Origin,
   ) {}
 
   /** The cursor that this portal's DECLARE opens. It takes over the reporting of rows. */

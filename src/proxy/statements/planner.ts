@@ -1,7 +1,7 @@
 import type { Outcome } from '../../ask/asker.js';
 import type { Answers } from '../../guard/plain.js';
 import type { Access } from '../../policy/access.js';
-import type { AskStatement } from '../../sql/ask-calls.js';
+import type { AskCall, AskStatement } from '../../sql/ask-calls.js';
 import { cutAroundQuery } from '../../sql/ask-command.js';
 import { statementOf } from '../../sql/ask-script.js';
 import { quoteName } from '../../sql/print.js';
@@ -57,12 +57,25 @@ async function planAsk(context: Context, source: Source, ask: AskStatement, bind
     const plan = await fillIn(context, source, ask, answered, withTypesAsDescribed(types, ask, binding));
     const timeouts = [...answers.map(({ limits }) => limits.timeoutMs), plan.timeoutMs ?? []].flat();
     const timeoutMs = timeouts.length > 0 ? Math.min(...timeouts) : undefined;
-    return { ...plan, timeoutMs, notices: answers.map(noticeOf), finish };
+    const costCheck = plan.costCheck ?? (await costCheckOfValues(context, ask, plan));
+    return { ...plan, timeoutMs, costCheck, notices: answers.map(noticeOf), finish };
   } catch (cause) {
     const error = asPgError(cause);
     finish({ error });
     throw error;
   }
+}
+
+/** The asker never sees the values of parameters, so it could not tell what an answer costs with them. */
+async function costCheckOfValues(
+  { services, session }: Context,
+  ask: AskStatement,
+  plan: Plan,
+): Promise<Plan['costCheck']> {
+  const takesParameter = ({ name, arguments: [, ...values] }: AskCall) =>
+    name !== 'ask_explain' && values.some((value) => 'parameter' in value);
+  const query = ask.calls.some(takesParameter) && cutAroundQuery(statementOf(plan.sql))?.query;
+  return query ? { query, access: await services.access.accessFor(session) } : undefined;
 }
 
 /** An empty placeholder described every parameter as text, so a binary value must not be read as another type. */

@@ -48,9 +48,11 @@ export async function restrict(
   const { kind } = source.command;
   const guarded = guardPlain(sql, access, answers);
   const timeoutMs = READS_DATA.has(kind) ? access.limits.timeoutMs : undefined;
-  const parts = guarded.limited ? cutAroundQuery(statementOf(guarded.sql)) : undefined;
-  if (!parts) return { sql: guarded.sql, timeoutMs };
+  if (!guarded.limited) return { sql: guarded.sql, timeoutMs };
 
+  const parts = cutAroundQuery(statementOf(guarded.sql));
+  if (!parts || (timeoutMs === undefined && kind !== 'prepare'))
+    throw new Error(`cannot limit a statement of kind ${kind}`);
   const { before, query, after } = parts;
   const limited = { sql: before + limitRows(query, access.limits.rows) + after, timeoutMs };
   if (kind === 'prepare') return limited;
