@@ -24,10 +24,17 @@ export function findDump(questionsFile: string, database: string): string {
 }
 
 /** Creates a database and fills it from a plain SQL dump, with no psql. */
-export async function loadDatabase(connect: Connect, database: string, dumpFile: string): Promise<void> {
+export async function loadDatabase(
+  connect: Connect,
+  database: string,
+  dumpFile: string,
+  template = 'template1',
+): Promise<void> {
   const dump = readText(dumpFile);
   const server = await connect();
-  await server.query(`CREATE DATABASE ${pg.escapeIdentifier(database)}`).finally(() => server.end());
+  await server
+    .query(`CREATE DATABASE ${pg.escapeIdentifier(database)} TEMPLATE ${pg.escapeIdentifier(template)}`)
+    .finally(() => server.end());
 
   const client = await connect(database);
   try {

@@ -1,8 +1,7 @@
 import type { Relation } from '../catalog/relation.js';
-import { JoinGraph } from '../prompt/join-graph.js';
 import { isKeyField, withFields, type Field, type Outline, type Table } from '../prompt/outline.js';
 import { estimateTokens } from '../prompt/render.js';
-import { isFunctionWord, stemsOf } from '../prompt/words.js';
+import { COLUMN_WEIGHT, rootsOf, WordIndex } from './word-index.js';
 
 /** What else says that a table or column is wanted: a stored value in the question, or a glossary entry. */
 export interface Clue {
@@ -10,7 +9,7 @@ export interface Clue {
   readonly field?: Field;
 }
 
-const WEIGHTS = { tableName: 3, columnName: 1, comment: 0.5, clue: 6 };
+const CLUE_WEIGHT = 10;
 /** A word counts for this much of itself once a chosen table has explained it. */
 const EXPLAINED = 0.3;
 const MAX_PASSED_OVER = 4;
@@ -19,52 +18,7 @@ const MAX_CANDIDATES = 60;
 const MAX_FIELDS = 24;
 const LABEL = /^(name|title|(first|last|full)_?name|email|status|created_at)$/;
 
-/** Which tables each word points to, and how strongly. */
-class WordIndex {
-  readonly weights = new Map<string, Map<Table, number>>();
-  readonly graph: JoinGraph;
-
-  constructor(outline: Outline) {
-    this.graph = new JoinGraph(outline);
-    for (const table of outline) {
-      const nameStems = stemsOf(table.name);
-      // "release" is all of the name `release`, and a third of `release_group_alias`.
-      this.add(table, nameStems, WEIGHTS.tableName / nameStems.length);
-      this.add(table, [nameStems.join('')], WEIGHTS.tableName);
-      this.add(table, stemsOf(table.relation.schema), WEIGHTS.comment);
-      this.add(table, stemsOf(table.relation.comment ?? ''), WEIGHTS.columnName);
-      for (const field of table.fields) {
-        const stems = stemsOf(field.name);
-        const weight = isKeyField(table, field) ? WEIGHTS.comment : WEIGHTS.columnName;
-        this.add(table, [...stems, stems.join('')], weight);
-        this.add(
-          table,
-          stemsOf(`${field.column.comment ?? ''} ${field.column.labels?.join(' ') ?? ''}`),
-          WEIGHTS.comment,
-        );
-      }
-    }
-  }
-
-  private add(table: Table, stems: readonly string[], weight: number): void {
-    for (const stem of stems) {
-      const tables = this.weights.get(stem) ?? new Map<Table, number>();
-      this.weights.set(stem, tables.set(table, Math.max(weight, tables.get(table) ?? 0)));
-    }
-  }
-}
-
-const indexes = new WeakMap<Outline, WordIndex>();
-
-/** The question's words, and its runs of two and three words as names run them together. */
-function termsOf(question: string): Set<string> {
-  const stems = stemsOf(question);
-  const runs = stems.flatMap((_, at) => [2, 3].map((length) => stems.slice(at, at + length).join('')));
-  const bases = stems.flatMap((stem) =>
-    /...(ed|ing)$/.test(stem) ? [stem.replace(/(ed|ing)$/, ''), stem.replace(/(ed|ing)$/, 'e')] : [],
-  );
-  return new Set([...stems, ...bases, ...runs].filter((term) => !isFunctionWord(term)));
-}
+const indexes = new WeakMap<Outline, Promise<WordIndex>>();
 
 function narrowed<Source extends Relation>(
   table: Table<Source>,
@@ -73,10 +27,10 @@ function narrowed<Source extends Relation>(
 ): Table<Source> {
   if (table.fields.length <= MAX_FIELDS) return table;
   const share = (text: string) =>
-    stemsOf(text).filter((stem) => terms.has(stem)).length / Math.max(1, stemsOf(text).length);
+    rootsOf(text).filter((stem) => terms.has(stem)).length / Math.max(1, rootsOf(text).length);
   const worth = (field: Field) =>
     (clues.some((clue) => clue.field === field) || table.relation.primaryKey.includes(field.column.name) ? 4 : 0) +
-    3 * Math.max(share(field.name), Number(terms.has(stemsOf(field.name).join('')))) +
+    3 * Math.max(share(field.name), Number(terms.has(rootsOf(field.name).join('')))) +
     share(field.column.comment ?? '') +
     (isKeyField(table, field) || LABEL.test(field.name) ? 0.9 : 0) +
     (field.column.family === 'date' || field.column.family === 'timestamp' ? 0.2 : 0);
@@ -89,23 +43,24 @@ function narrowed<Source extends Relation>(
 }
 
 /** The tables that a question most likely needs, with those that join them, within about `tokens` tokens. */
-export function chooseTables<Source extends Relation>(
+export async function chooseTables<Source extends Relation>(
   question: string,
   outline: Outline<Source>,
   clues: readonly Clue[],
   tokens: number,
-): Outline<Source> {
-  const index = indexes.get(outline) ?? new WordIndex(outline);
-  indexes.set(outline, index);
-  const terms = termsOf(question);
-  const evidence = [...terms].flatMap((term) => {
-    const tables = index.weights.get(term);
-    return tables ? [{ tables, worth: Math.log(1 + outline.length / Math.sqrt(tables.size)) }] : [];
-  });
+): Promise<Outline<Source>> {
+  if (!indexes.has(outline)) indexes.set(outline, WordIndex.of(outline));
+  const index = await indexes.get(outline)!;
+  const found = index.search(question);
+  const terms = new Set(found.map(({ term }) => term));
+  const evidence = found.map(({ tables, likeness }) => ({
+    tables,
+    worth: likeness * Math.log(1 + outline.length / Math.sqrt(tables.size)),
+  }));
   const chosen = new Map<Table, Table>();
   const scoreOf = (table: Table) => {
     const words = evidence.reduce((sum, { tables, worth }) => sum + worth * (tables.get(table) ?? 0), 0);
-    const clue = clues.some((found) => found.table.name === table.name) ? WEIGHTS.clue : 0;
+    const clue = clues.some((found) => found.table.name === table.name) ? CLUE_WEIGHT : 0;
     const isNeighbour = index.graph.stepsFrom(table).some(({ to }) => chosen.has(to));
     return (words + clue) * (isNeighbour ? 2 : 1) + Number(isNeighbour);
   };
@@ -137,7 +92,7 @@ export function chooseTables<Source extends Relation>(
     }
     left -= cost;
     added.forEach((table, at) => chosen.set(table, shown[at]!));
-    for (const term of evidence) if ((term.tables.get(next) ?? 0) >= WEIGHTS.columnName) term.worth *= EXPLAINED;
+    for (const term of evidence) if ((term.tables.get(next) ?? 0) >= COLUMN_WEIGHT) term.worth *= EXPLAINED;
   }
   // In the schema's order, so that questions which choose the same tables share the model's reading of them.
   return outline.flatMap((table) => (chosen.get(table) as Table<Source> | undefined) ?? []);

@@ -46,14 +46,17 @@ export async function linkQuestion(
 
   const words = [text, ...lines].join(' ');
   const defined = definitions.flatMap(({ tables }) => tables.map((table) => ({ table })));
+  const holding = (await stored.likelyHolders(whole, text)).map((table) => ({ table }));
   // Values are looked up in more tables than will be shown, since a value can be all that points to its table.
-  const shortlist = chooseTables(words, whole, defined, 3 * CUT_SCHEMA_TOKENS).map(({ name }) => name);
+  const shortlist = (await chooseTables(words, whole, [...defined, ...holding], 3 * CUT_SCHEMA_TOKENS)).map(
+    ({ name }) => name,
+  );
   const found = await findValues(
     text,
     whole.filter(({ name }) => shortlist.includes(name)),
     stored,
   );
-  const outline = withoutRivals(text, chooseTables(words, whole, [...defined, ...found], CUT_SCHEMA_TOKENS));
+  const outline = withoutRivals(text, await chooseTables(words, whole, [...defined, ...found], CUT_SCHEMA_TOKENS));
   const values = found.filter(({ field }) => outline.some(({ fields }) => fields.includes(field)));
   return { text, outline, values, glossary: lines };
 }

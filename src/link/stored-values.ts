@@ -1,12 +1,14 @@
 import { LRUCache } from 'lru-cache';
 import type { Column } from '../catalog/relation.js';
+import { mapInSlices } from '../catalog/slices.js';
 import { PgError, SessionAborted } from '../db/pg-error.js';
 import type { Row, Session } from '../db/session.js';
 import { guardSelect } from '../guard/select.js';
 import type { Access, VisibleRelation } from '../policy/access.js';
+import type { Outline, Table } from '../prompt/outline.js';
 import { parseSelect } from '../sql/parse.js';
 import { quoteName } from '../sql/print.js';
-import { declaredValues, spellingsOf, ValueIndex, type StoredValue } from './value-index.js';
+import { declaredValues, matchKey, phrasesOf, spellingsOf, ValueIndex, type StoredValue } from './value-index.js';
 
 /** What is known of one relation's text values. */
 export interface Sample {
@@ -26,9 +28,23 @@ const LOOK_UP_TIMEOUT_MS = 500;
 const SAMPLE_LIFE_MS = 60_000;
 const MAX_SHARED_VALUES = 250_000;
 
-const COMMON_VALUES = `
-  SELECT attname, pg_catalog.unnest(most_common_vals::pg_catalog.text::pg_catalog.text[]) FROM pg_catalog.pg_stats
-  WHERE schemaname = $1 AND tablename = $2 AND attname = ANY ($3::pg_catalog.name[])`;
+const STATISTICS_LIFE_MS = 600_000;
+const MAX_LISTED_VALUES = 30_000;
+const MAX_HOLDERS = 4;
+
+// Ordered so that the limit cuts each column's rarest values, and no column altogether.
+const LISTED_VALUES = `
+  SELECT wanted.at, attname, listed.value
+  FROM jsonb_to_recordset($1::jsonb)
+    AS wanted (at int4, schemaname name, tablename name, attname name)
+  JOIN pg_catalog.pg_stats USING (schemaname, tablename, attname),
+  unnest(array_cat(
+    most_common_vals::text::text[], histogram_bounds::text::text[]
+  )) WITH ORDINALITY AS listed (value, rank)
+  WHERE length(listed.value) <= ${MAX_VALUE_LENGTH}
+  ORDER BY listed.rank, 1, 2 LIMIT ${MAX_LISTED_VALUES}`;
+
+const holdersByOutline = new WeakMap<Outline, { byKey: Map<string, Table[]>; takenAt: number }>();
 
 /** By the relation's object, which belongs to one trimmed schema. */
 const sharedSamples = new LRUCache<VisibleRelation, Sample>({
@@ -39,7 +55,6 @@ const sharedSamples = new LRUCache<VisibleRelation, Sample>({
 const textColumns = ({ columns }: VisibleRelation) => columns.filter(({ family }) => family === 'text');
 const nameOf = ({ schema, name }: VisibleRelation) => quoteName(schema, name);
 const arrayLiteral = (texts: string[]) => `{${texts.map((text) => `"${text.replace(/["\\]/g, '\\$&')}"`).join()}}`;
-const storedValues = (rows: Row[] = []) => rows.map(([column, value]) => ({ column: column!, value: value! }));
 
 /** Reads stored values as the role, through the guard, with bounded work however large the table. */
 export class StoredValues {
@@ -74,8 +89,26 @@ export class StoredValues {
       return `SELECT ${at}, asked.spelling FROM unnest($1::text[]) asked (spelling), LATERAL (${match}) found`;
     });
     const rows = await this.guardedQuery(selects.join(' UNION ALL '), [arrayLiteral(spellingsOf(question))]);
-    const found = storedValues(rows).map(({ column, value }) => ({ column: indexed[Number(column)]!.name, value }));
+    const found = (rows ?? []).map(([at, value]) => ({ column: indexed[Number(at)]!.name, value: value! }));
     return [index, new ValueIndex(found)];
+  }
+
+  /** The tables whose statistics list a value that the question mentions, for a schema too large to sample. */
+  async likelyHolders(outline: Outline<VisibleRelation>, question: string): Promise<Table[]> {
+    let holders = holdersByOutline.get(outline);
+    if (!holders || Date.now() - holders.takenAt > STATISTICS_LIFE_MS) {
+      const tables = outline.filter(({ relation }) => relation.statisticsAreVisible);
+      const rows = await this.listedValues(tables.map(({ relation }) => relation));
+      const byKey = new Map<string, Table[]>();
+      await mapInSlices(rows, ({ at, value }) => {
+        const key = matchKey(value);
+        if (!byKey.get(key)?.push(tables[at]!)) byKey.set(key, [tables[at]!]);
+      });
+      holders = { byKey, takenAt: Date.now() };
+      if (this.access.dataVersion !== null) holdersByOutline.set(outline, holders);
+    }
+    const { byKey } = holders;
+    return phrasesOf(question).flatMap(({ key }) => byKey.get(key)?.slice(0, MAX_HOLDERS) ?? []);
   }
 
   /** How a column spells a value, whatever its case. Null if it is not stored, undefined if that took too long to tell. */
@@ -104,18 +137,23 @@ export class StoredValues {
       (JSON.parse(list ?? '[]') as string[]).map((value) => ({ column: columns[at]!.name, value })),
     );
     const wholeRows = Number(count) < maxRows ? Number(count) : undefined;
-    const common = wholeRows === undefined && isReadable ? await this.commonValues(relation) : [];
+    const common = wholeRows === undefined && isReadable ? await this.listedValues([relation]) : [];
     const index = new ValueIndex([...relation.columns.flatMap(declaredValues), ...sampled, ...common]);
     return { index, wholeRows, dataVersion: this.access.dataVersion, takenAt: Date.now() };
   }
 
-  private async commonValues(relation: VisibleRelation): Promise<StoredValue[]> {
-    if (!relation.statisticsAreVisible) return [];
-    const names = textColumns(relation)
-      .map(({ name }) => name)
-      .filter((name) => !relation.maskedColumns.has(name));
-    const rows = await this.attempt(COMMON_VALUES, [relation.schema, relation.name, arrayLiteral(names)]);
-    return storedValues(rows).filter(({ value }) => value.length <= MAX_VALUE_LENGTH);
+  /** What the planner's statistics list of the text columns. `at` is the relation's position. */
+  private async listedValues(relations: readonly VisibleRelation[]): Promise<(StoredValue & { at: number })[]> {
+    const wanted = relations.flatMap((relation, at) =>
+      textColumns(relation)
+        .filter(({ name }) => relation.statisticsAreVisible && !relation.maskedColumns.has(name))
+        .map(({ name }) => ({ at, schemaname: relation.schema, tablename: relation.name, attname: name })),
+    );
+    const rows =
+      wanted.length > 0
+        ? await this.attempt(LISTED_VALUES, [JSON.stringify(wanted)], { search_path: 'pg_catalog, pg_temp' })
+        : [];
+    return (rows ?? []).map(([at, column, value]) => ({ at: Number(at), column: column!, value: value! }));
   }
 
   private guardedQuery(sql: string, parameters: string[] = []): Promise<Row[] | undefined> {
@@ -123,9 +161,13 @@ export class StoredValues {
   }
 
   /** A slow or broken view must not stop questions about the rest of the schema. */
-  private async attempt(sql: string, parameters: string[]): Promise<Row[] | undefined> {
+  private async attempt(sql: string, parameters: string[], settings = {}): Promise<Row[] | undefined> {
     try {
-      return await this.session.query(sql, { parameters, timeoutMs: LOOK_UP_TIMEOUT_MS, settings: { jit: 'off' } });
+      return await this.session.query(sql, {
+        parameters,
+        timeoutMs: LOOK_UP_TIMEOUT_MS,
+        settings: { jit: 'off', ...settings },
+      });
     } catch (error) {
       if (error instanceof PgError && !(error instanceof SessionAborted)) return undefined;
       throw error;

@@ -75,7 +75,7 @@ export function declaredValues(column: Column): StoredValue[] {
 }
 
 /** Runs of the question's words that could name a value. A short or common word must be written as a code is. */
-function phrasesOf(question: string): Phrase[] {
+export function phrasesOf(question: string): Phrase[] {
   const words = wordsOf(question);
   const stems = words.map(singular);
   const capitals = new Set(question.match(/\b[A-Z\d]+\b/g)?.map((word) => word.toLowerCase()));
