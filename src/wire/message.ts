@@ -60,7 +60,11 @@ export class ProtocolViolation extends Error {
 }
 
 export function encode({ type, body }: Message): Buffer {
-  return Buffer.concat([Buffer.of(type), int32(body.length + LENGTH_BYTES), body]);
+  const bytes = Buffer.allocUnsafe(HEADER_BYTES + body.length);
+  bytes.writeUInt8(type);
+  bytes.writeUInt32BE(body.length + LENGTH_BYTES, 1);
+  body.copy(bytes, HEADER_BYTES);
+  return bytes;
 }
 
 export function messageOf(type: number, ...parts: Buffer[]): Message {

@@ -1,16 +1,23 @@
 import { randomBytes } from 'node:crypto';
+import { LRUCache } from 'lru-cache';
 import { quoteLiteral } from '../../sql/print.js';
 import { type Report, reportMessage, withPositionShifted } from '../../wire/backend.js';
 import { bindMessage, closeMessage, executeMessage, type Parameter, parseMessage } from '../../wire/frontend.js';
-import { Backend } from '../../wire/message.js';
+import { Backend, encode, type Message } from '../../wire/message.js';
 import type { Watcher } from './ledger.js';
-import type { ServerLink } from './server-link.js';
+import type { Batch, ServerLink } from './server-link.js';
 
 // A simple Query, or the unnamed statement or portal, would destroy the client's.
 const NAME = `askgate_${randomBytes(8).toString('hex')}`;
 const CLOSE = [closeMessage({ kind: 'portal', name: NAME }), closeMessage({ kind: 'statement', name: NAME })];
-const BIND = bindMessage(NAME, NAME);
-const EXECUTE = executeMessage(NAME);
+const CLOSE_BATCH = batchOf(CLOSE);
+
+/** The same few statements go around every answer and every guarded query. */
+const batches = new LRUCache<string, Batch>({
+  maxSize: 256 * 1024,
+  sizeCalculation: ({ bytes }) => bytes.length,
+  memoMethod: (sql) => batchToRun({ sql, types: [], parameters: [] }),
+});
 
 export interface BoundSql {
   readonly sql: string;
@@ -27,9 +34,11 @@ export const HIDDEN: Watcher = {
 
 /** Queues statements of askgate's own in the current batch, without waiting for them. */
 export function sendOwn(link: ServerLink, statements: readonly (string | BoundSql)[], watcher = HIDDEN): void {
-  // An error skips the closing, so each statement also closes what an earlier one may have left.
-  const messages = statements.flatMap((statement) => [...CLOSE, ...prepareAndBind(statement), EXECUTE]);
-  for (const message of [...messages, ...CLOSE]) link.send(message, watcher);
+  // An error skips the closing, so an earlier statement may still be there.
+  link.sendAll(CLOSE_BATCH, watcher);
+  for (const statement of statements) {
+    link.sendAll(typeof statement === 'string' ? batches.memo(statement) : batchToRun(statement), watcher);
+  }
 }
 
 /**
@@ -61,7 +70,10 @@ export function keepSetting(name: string): { save: string; restore: string } {
   return { save: setLocal({ [copy]: currentSetting(name) }), restore: setLocal({ [name]: currentSetting(copy) }) };
 }
 
-function prepareAndBind(statement: string | BoundSql) {
-  if (typeof statement === 'string') return [parseMessage(NAME, statement), BIND];
-  return [parseMessage(NAME, statement.sql, statement.types), bindMessage(NAME, NAME, statement.parameters)];
+function batchToRun({ sql, types, parameters }: BoundSql): Batch {
+  return batchOf([parseMessage(NAME, sql, types), bindMessage(NAME, NAME, parameters), executeMessage(NAME), ...CLOSE]);
+}
+
+function batchOf(messages: readonly Message[]): Batch {
+  return { types: messages.map(({ type }) => type), bytes: Buffer.concat(messages.map(encode)) };
 }

@@ -21,7 +21,8 @@ export interface Confinement {
 export function readOnlySettings(timeoutMs?: number): Record<string, string> {
   if (timeoutMs === undefined) return { transaction_read_only: "'on'" };
   const limit = Math.min(Math.max(1, Math.ceil(timeoutMs)), 2 ** 31 - 1);
-  const own = `CASE WHEN pg_catalog.int4gt(${TIMEOUT_MS_SQL}, 0) THEN ${TIMEOUT_MS_SQL} END`;
+  // No timeout is 0, which LEAST must ignore.
+  const own = `CASE WHEN pg_catalog.textne(${currentSetting('statement_timeout')}, '0') THEN ${TIMEOUT_MS_SQL} END`;
   return { ...readOnlySettings(), statement_timeout: `LEAST(${own}, ${limit})::pg_catalog.text` };
 }
 
@@ -29,8 +30,10 @@ export function readOnlySettings(timeoutMs?: number): Record<string, string> {
 export async function confine(link: ServerLink, confinement: Confinement, send: () => void): Promise<void> {
   const { timeoutMs, opensPortal, endsBatch } = confinement;
   const restrict = setLocal(readOnlySettings(timeoutMs));
-  if (endsBatch && link.transaction.status === 'idle') {
-    sendOwn(link, [restrict]);
+  const { transaction } = link;
+  if (endsBatch && transaction.status === 'idle') {
+    if (transaction.confinedToMs !== timeoutMs) sendOwn(link, [restrict]);
+    transaction.confinedToMs = timeoutMs;
     return send();
   }
   await ensureBlock(link);

@@ -14,6 +14,12 @@ export interface LinkEvents {
   copyIn(): void;
 }
 
+/** Messages that are already encoded. */
+export interface Batch {
+  readonly types: readonly number[];
+  readonly bytes: Buffer;
+}
+
 /** The server's side of a session: sends it messages, and gives each reply to the client or to askgate. */
 export class ServerLink {
   readonly ledger = new Ledger();
@@ -48,13 +54,21 @@ export class ServerLink {
     if (isBatched(type)) this.transaction.hasOpenBatch = true;
     const runsStatement = type === Frontend.Execute || type === Frontend.Query || type === Frontend.FunctionCall;
     if (runsStatement && !watcher?.isOwn) this.counts.statements++;
-    if ((runsStatement && !watcher?.isOwn) || type === Frontend.Sync) this.isStateInFlux = true;
+    if ((runsStatement && !watcher?.isOwn) || type === Frontend.Sync) {
+      this.isStateInFlux = true;
+      this.transaction.confinedToMs = undefined;
+    }
     this.ledger.sent(type, watcher);
   }
 
   send(message: Message, watcher?: Watcher): void {
     this.expect(message.type, watcher);
     writeSoon(this.server, encode(message));
+  }
+
+  sendAll({ types, bytes }: Batch, watcher: Watcher): void {
+    for (const type of types) this.expect(type, watcher);
+    writeSoon(this.server, bytes);
   }
 
   /** Waits until the server has answered everything sent so far. */

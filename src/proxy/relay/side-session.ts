@@ -11,6 +11,12 @@ import { type BoundSql, sendOwn, setLocal } from './own-statements.js';
 import { readOnlySettings, SAVEPOINT, UNDO } from './read-only.js';
 import type { ServerLink } from './server-link.js';
 
+interface SideQuery extends QueryOptions {
+  readonly statement: string | BoundSql;
+  /** Only a read-only statement and the client's Sync follow, and both fail if this does. So nothing needs undoing. */
+  readonly endsBatch?: boolean;
+}
+
 class Collector implements Watcher {
   readonly isOwn = true;
   readonly rows: Row[] = [];
@@ -37,12 +43,14 @@ export class SideSession implements Session {
   ) {}
 
   query(sql: string, options: QueryOptions = {}): Promise<Row[]> {
-    return this.enqueue({ sql, types: [], parameters: (options.parameters ?? []).map(textParameter) }, options);
+    const parameters = options.parameters?.map(textParameter);
+    const settings = { ...options.settings, client_encoding: 'UTF8' };
+    return this.enqueue({ statement: parameters ? { sql, types: [], parameters } : sql, ...options, settings });
   }
 
   /** A session whose queries take the parameters of a client's Bind. */
-  binding(bound: Omit<BoundSql, 'sql'>): Session {
-    return { query: (sql, options = {}) => this.enqueue({ ...bound, sql }, options) };
+  binding(bound: Omit<BoundSql, 'sql'>, { endsBatch }: { endsBatch: boolean }): Session {
+    return { query: (sql, options) => this.enqueue({ statement: { ...bound, sql }, ...options, endsBatch }) };
   }
 
   /** Waits for a query that its caller has given up on. */
@@ -50,9 +58,9 @@ export class SideSession implements Session {
     await this.queue;
   }
 
-  private enqueue(query: BoundSql, options: QueryOptions): Promise<Row[]> {
+  private enqueue(query: SideQuery): Promise<Row[]> {
     const signal = this.signal();
-    const rows = this.queue.then(() => this.run(query, options, signal));
+    const rows = this.queue.then(() => this.run(query, signal));
     this.queue = rows.then(
       () => {},
       () => {},
@@ -60,7 +68,7 @@ export class SideSession implements Session {
     return rows;
   }
 
-  private async run(query: BoundSql, options: QueryOptions, signal: AbortSignal): Promise<Row[]> {
+  private async run(query: SideQuery, signal: AbortSignal): Promise<Row[]> {
     const { link } = this;
     signal.throwIfAborted();
     await link.settle();
@@ -68,12 +76,16 @@ export class SideSession implements Session {
 
     const [setup, result] = [new Collector(), new Collector()];
     const send = () => {
-      sendOwn(link, [settingsSql(options)], setup);
-      sendOwn(link, [query], result);
+      sendOwn(link, [settingsSql(query)], setup);
+      sendOwn(link, [query.statement], result);
     };
     if (link.transaction.status === 'idle' && !link.transaction.hasOpenBatch) {
       send();
       await syncUnseen(link, result);
+    } else if (link.transaction.status === 'idle' && query.endsBatch) {
+      send();
+      await link.settle();
+      if (link.ledger.isSkipping) await syncUnseen(link, result);
     } else {
       await this.runInSavepoint(send, () => Boolean(setup.error ?? result.error));
     }
@@ -105,8 +117,6 @@ export class SideSession implements Session {
 }
 
 function settingsSql({ settings = {}, timeoutMs }: QueryOptions): string {
-  const literals = Object.entries({ ...settings, client_encoding: 'UTF8' }).map(
-    ([name, value]) => [name, quoteLiteral(value)] as const,
-  );
+  const literals = Object.entries(settings).map(([name, value]) => [name, quoteLiteral(value)] as const);
   return setLocal({ ...Object.fromEntries(literals), ...readOnlySettings(timeoutMs) });
 }

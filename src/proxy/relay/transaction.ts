@@ -10,6 +10,8 @@ export class Transaction {
   hasOpenBatch = false;
   /** The block is askgate's, standing in for the client's implicit transaction until the client's Sync. */
   isBorrowed = false;
+  /** The open batch is read-only to its end, with this timeout. */
+  confinedToMs?: number;
   /** A BEGIN of askgate's found a block open. */
   beginWasNeedless = false;
 

@@ -1,11 +1,11 @@
-import { checkCost } from '../../guard/cost.js';
 import { readReport, reportMessage } from '../../wire/backend.js';
-import { type Bind, readBind } from '../../wire/frontend.js';
+import { type Bind, bindMessage, parseMessage, readBind, UNNAMED } from '../../wire/frontend.js';
 import { Backend, type Message } from '../../wire/message.js';
 import { asPgError, columnsChanged, executesOnlyQueries } from '../errors.js';
 import type { Watcher } from '../relay/ledger.js';
 import { confine } from '../relay/read-only.js';
 import type { Context } from './context.js';
+import { checkCostOnce } from './cost.js';
 import { type Plan, Portal, type Prepared } from './plan.js';
 import { findPrepared, install, planRun } from './prepare.js';
 import { type Placement, repliesTo } from './replies.js';
@@ -27,7 +27,7 @@ export async function bind(context: Context, message: Message, placement: Placem
   const own = await planRun(context, prepared, request.parameters);
   const target = command.kind === 'execute' ? await findTarget(context, command.name) : undefined;
   const plan = target ? await planExecute(context, target, own) : own;
-  await checkBoundCost(context, plan, request);
+  await checkBoundCost(context, plan, request, placement);
   install(context, request.statement, prepared, own);
 
   const portal = new Portal(plan, command, rulesVersion, { prepared, target: target?.prepared });
@@ -55,10 +55,16 @@ async function planExecute(context: Context, { name, prepared }: Target, execute
   return { ...plan, types: execute.types, costCheck };
 }
 
-async function checkBoundCost({ session }: Context, plan: Plan, { parameters }: Bind): Promise<void> {
+async function checkBoundCost(
+  { session }: Context,
+  plan: Plan,
+  { parameters }: Bind,
+  placement: Placement,
+): Promise<void> {
   if (!plan.costCheck) return;
   try {
-    await checkCost(session.binding({ types: plan.types, parameters }), plan.costCheck.query, plan.costCheck.access);
+    const given = [parseMessage(UNNAMED, plan.sql, plan.types), bindMessage(UNNAMED, UNNAMED, parameters)];
+    await checkCostOnce(session.binding({ types: plan.types, parameters }, placement), plan.costCheck, given);
   } catch (cause) {
     const error = asPgError(cause);
     plan.finish?.({ error });

@@ -1,7 +1,7 @@
 import type { Outcome } from '../../ask/asker.js';
-import type { Access } from '../../policy/access.js';
 import type { Command } from '../../sql/ask-command.js';
 import type { Report } from '../../wire/backend.js';
+import type { CostCheck } from './cost.js';
 import type { Source } from './source.js';
 
 /** What the server gets for one of the client's statements, and how it is to run. */
@@ -14,7 +14,7 @@ export interface Plan {
   /** It only holds the statement's place until a Bind brings the question. */
   readonly isPlaceholder?: boolean;
   /** A cost check that has to wait for the parameters' values. */
-  readonly costCheck?: { readonly query: string; readonly access: Access };
+  readonly costCheck?: CostCheck;
   readonly notices?: readonly Report[];
   /** Reports one run. */
   finish?(outcome: Outcome): void;

@@ -1,13 +1,12 @@
-import { LRUCache } from 'lru-cache';
 import { PgError, type PgErrorFields } from '../../db/pg-error.js';
-import { checkCost } from '../../guard/cost.js';
 import { GuardError } from '../../guard/guard-error.js';
 import { type Answers, guardPlain } from '../../guard/plain.js';
-import type { Access, TrimmedSchema } from '../../policy/access.js';
+import type { Access } from '../../policy/access.js';
 import { cutAroundQuery } from '../../sql/ask-command.js';
 import { leadingComment, statementOf } from '../../sql/ask-script.js';
 import { replicationDenied } from '../errors.js';
 import type { Context } from './context.js';
+import { checkCostOnce } from './cost.js';
 import type { Plan } from './plan.js';
 import { limitRows } from './row-limit.js';
 import { assertReadable, NO_SOURCE, parameterCount, type Source } from './source.js';
@@ -16,9 +15,6 @@ const READS_DATA = new Set(['query', 'copy', 'declare', 'execute']);
 /** These need no fresh look at the catalog. It would take a snapshot, after which SET TRANSACTION fails. */
 const HOUSEKEEPING = new Set(['setting', 'role', 'discard', 'fetch', 'close', 'deallocate']);
 const DENIED = '42501';
-
-/** Queries that were within the cost limit. A change of limits, or a table's growing tenfold, makes a new schema. */
-const affordable = new WeakMap<TrimmedSchema, LRUCache<string, true>>();
 
 /** Rejects if the policy keeps a role from connecting, or from connecting with these startup settings. */
 export async function admit(context: Context): Promise<void> {
@@ -57,7 +53,7 @@ export async function restrict(
   const limited = { sql: before + limitRows(query, access.limits.rows) + after, timeoutMs };
   if (kind === 'prepare') return limited;
   if (parameterCount(source) > 0) return { ...limited, costCheck: { query, access } };
-  await checkCostOnce(context, query, access);
+  await checkCostOnce(context.session, { query, access });
   return limited;
 }
 
@@ -78,12 +74,4 @@ export function reportDenial(
 function isDenial(error: unknown): error is PgErrorFields {
   if (error instanceof GuardError) return error.reason !== 'syntax';
   return error instanceof PgError && (error.code === DENIED || error.code === 'QA003');
-}
-
-async function checkCostOnce({ session }: Context, query: string, access: Access): Promise<void> {
-  let known = affordable.get(access.schema);
-  if (!known) affordable.set(access.schema, (known = new LRUCache({ maxSize: 1_000_000 })));
-  if (known.get(query)) return;
-  await checkCost(session, query, access);
-  known.set(query, true, { size: query.length });
 }
