@@ -248,3 +248,41 @@ test('same replies as Postgres: random pipelines of statements', { timeout: 600_
   });
   await fc.assert(property, { seed: 7, numRuns: Number(process.env.FUZZ_RUNS ?? 100) });
 });
+
+test('same replies as Postgres: random pipelines of guarded SQL', { timeout: 600_000 }, async (t) => {
+  await runSql(postgres.url(), "CREATE ROLE reader LOGIN PASSWORD 'secret'");
+  const guarding = await proxyFor(postgres, { config: { roles: { reader: { sql: 'guarded' } } } });
+  t.after(() => guarding.stop());
+  const login = { user: 'reader', password: 'secret' };
+  const clients = [await RawClient.connect(postgres.url(login)), await guarding.raw(login)];
+
+  const steps = fc.constantFrom(
+    ...[
+      FIVE,
+      FAILS,
+      'COMMIT',
+      'ROLLBACK',
+      'BEGIN',
+      'BEGIN; SAVEPOINT s',
+      'BEGIN; ROLLBACK TO s',
+      'SHOW statement_timeout',
+    ],
+    ...["SET statement_timeout = '1h'", "BEGIN; SET LOCAL statement_timeout = '2h'", `COPY (${FIVE}) TO STDOUT`],
+    ...[`BEGIN; DECLARE c CURSOR FOR ${FIVE}`, `DECLARE c CURSOR WITH HOLD FOR ${FIVE}`, 'FETCH 2 c', 'CLOSE ALL'],
+    ...['PREPARE p(int) AS SELECT $1 AS n', 'EXECUTE p(1)', 'DEALLOCATE ALL'],
+  );
+  const group = fc.tuple(fc.boolean(), fc.array(steps, { minLength: 1, maxLength: 3 }));
+  const property = fc.asyncProperty(fc.array(group, { minLength: 1, maxLength: 6 }), async (groups) => {
+    const messages = groups.flatMap(([isSimple, texts]) =>
+      isSimple ? [query(texts.join(';'))] : batch(...texts.join(';').split(';')),
+    );
+    // A statement may fail at Parse where it would have at Execute, so only its outcome is compared.
+    const outcomes = async (client: RawClient) =>
+      (await client.exchange(...messages, query('ROLLBACK'), query('DISCARD ALL'))).filter((line) =>
+        /^[CDEZd]/.test(line),
+      );
+    const [expected, actual] = await Promise.all(clients.map(outcomes));
+    assert.deepEqual(actual, expected);
+  });
+  await fc.assert(property, { seed: 7, numRuns: Number(process.env.FUZZ_RUNS ?? 100) });
+});
