@@ -1,18 +1,33 @@
 import type { JoinExpr, Node } from '@pgsql/types';
 import { fieldOf, type Table } from '../prompt/outline.js';
-import { allOf, operation, operatorOf } from '../sql/expressions.js';
+import { allOf, conjunctsOf, operation, operatorOf } from '../sql/expressions.js';
 import { columnRef, isNode, type NodeOf } from '../sql/tree.js';
 import { Unmendable, type Doubt } from './doubt.js';
 import type { JoinGraph, Step } from '../prompt/join-graph.js';
 import { bindingOf, ownNodes, qualifiedName, rename, type Scope, type Source } from './scopes.js';
 
+/** `FROM a, b WHERE a.x = b.y`, where the query has said how its tables join. */
+export function joinsInWhere(scope: Scope): boolean {
+  const linksTwo = (condition: Node) => {
+    if (operatorOf(condition) !== '=' || !isNode(condition, 'A_Expr')) return false;
+    const [left, right] = [condition.A_Expr.lexpr, condition.A_Expr.rexpr].map(
+      (side) => bindingOf(scope, side)?.source,
+    );
+    return left !== right && [left, right].every((source) => source && scope.sources.includes(source));
+  };
+  const commas = (scope.select.fromClause?.length ?? 1) - 1;
+  return commas > 0 && conjunctsOf(scope.select.whereClause).filter(linksTwo).length >= commas;
+}
+
 /** Only tables under their own names, in inner joins: a FROM that the keys alone can rebuild. */
-export function isPlainFrom({ select, sources }: Scope): boolean {
+export function isPlainFrom(scope: Scope): boolean {
+  const { select, sources } = scope;
   const joins = ownNodes(select.fromClause, 'JoinExpr');
   return (
     sources.length > 0 &&
+    !joinsInWhere(scope) &&
     sources.every(({ table, alias }) => table?.name === alias) &&
-    joins.every(({ JoinExpr: join }) => join.jointype === 'JOIN_INNER' && !join.usingClause && !join.isNatural)
+    joins.every(({ JoinExpr: join }) => join.jointype === 'JOIN_INNER' && join.quals)
   );
 }
 
@@ -93,8 +108,11 @@ export class FromBuilder {
     const step = stepOf(this.scope, quals, this.graph);
     const others = this.named.filter((other) => other !== table);
     if (!step && operatorOf(quals) === '=') {
+      this.doubts.push({
+        factor: 0.7,
+        reason: `The model joined "${table.relation.name}" by columns that are no key.`,
+      });
       if (this.graph.route(others, (goal) => goal === table)) return;
-      this.doubts.push({ factor: 0.8, reason: `No key says how "${table.relation.name}" joins the other tables.` });
     }
     refs.forEach((ref, at) => rename(ref, bindings[at]!.source.alias, bindings[at]!.field.name));
     this.written.set(table, step ? conditionOf(step) : quals);

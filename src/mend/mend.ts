@@ -8,7 +8,7 @@ import { isNode } from '../sql/tree.js';
 import { aimAtLinkedColumns, ColumnMender, replaceUnusedTable, tableCalled } from './columns.js';
 import { comparisonsOf, type Comparison } from './comparisons.js';
 import { Unmendable, type Doubt } from './doubt.js';
-import { FromBuilder, isPlainFrom } from './from-clause.js';
+import { FromBuilder, isPlainFrom, joinsInWhere } from './from-clause.js';
 import { doubtFaithfulness } from './faithfulness.js';
 import { completeGroupBy, doubtRepeatedRows } from './grouping.js';
 import { avoidPitfalls } from './pitfalls.js';
@@ -48,10 +48,11 @@ function favourNamedKeys(question: string): (step: Step) => number {
   };
 }
 
-function doubtCrossJoin({ select, sources }: Scope): Doubt[] {
+function doubtCrossJoin(scope: Scope): Doubt[] {
+  const { select, sources } = scope;
   const holdsTable = (item: Node) =>
     isNode(item, 'JoinExpr') || sources.some(({ node, table }) => node === item && table);
-  const isCross = (select.fromClause ?? []).filter(holdsTable).length > 1;
+  const isCross = (select.fromClause ?? []).filter(holdsTable).length > 1 && !joinsInWhere(scope);
   return isCross ? [{ factor: 0.1, reason: 'The query pairs every row of one table with every row of another.' }] : [];
 }
 

@@ -1,5 +1,15 @@
 import type { Node } from '@pgsql/types';
-import { allOf, castTo, functionOf, itemsOf, numberOf, operatorOf, textConstant, textOf } from '../sql/expressions.js';
+import {
+  allOf,
+  castTo,
+  functionOf,
+  itemsOf,
+  numberOf,
+  operation,
+  operatorOf,
+  textConstant,
+  textOf,
+} from '../sql/expressions.js';
 import { isNode, nameParts, replaceNode, stringNodes } from '../sql/tree.js';
 import { comparisonsOf } from './comparisons.js';
 import { outputsOf } from './grouping.js';
@@ -18,7 +28,8 @@ function isNeverNull(scope: Scope, node: Node | undefined): boolean {
 function sortNullsLast(scope: Scope): void {
   for (const { SortBy: sort } of ownNodes(scope.select, 'SortBy')) {
     const key = outputsOf(scope)[(numberOf(sort.node) ?? 0) - 1] ?? sort.node;
-    if (sort.sortby_dir === 'SORTBY_DESC' && !isNeverNull(scope, key)) sort.sortby_nulls = 'SORTBY_NULLS_LAST';
+    const leadsWithNulls = sort.sortby_dir === 'SORTBY_DESC' && sort.sortby_nulls === 'SORTBY_NULLS_DEFAULT';
+    if (leadsWithNulls && !isNeverNull(scope, key)) sort.sortby_nulls = 'SORTBY_NULLS_LAST';
   }
 }
 
@@ -60,11 +71,19 @@ function mayBeInteger(scope: Scope, node: Node | undefined): boolean {
 
 /** 1 / 2 is 0 in SQL, and a half to whoever asked. A ratio of nothing is unknown, and no reason to fail the rest. */
 function divideExactly(scope: Scope): void {
-  for (const division of ownNodes(scope.select, 'A_Expr').reverse()) {
+  const operations = ownNodes(scope.select, 'A_Expr');
+  for (const division of operations.toReversed()) {
     const { lexpr, rexpr } = division.A_Expr;
     if (operatorOf(division) !== '/') continue;
-    if (mayBeInteger(scope, lexpr) && mayBeInteger(scope, rexpr)) {
-      division.A_Expr.lexpr = castTo(['pg_catalog', 'numeric'], lexpr!);
+    // `age / 10 * 10` rounds down on purpose.
+    const makesBuckets = operations.some(
+      (other) =>
+        operatorOf(other) === '*' &&
+        other.A_Expr.lexpr === division &&
+        numberOf(other.A_Expr.rexpr) === (numberOf(rexpr) ?? NaN),
+    );
+    if (!makesBuckets && mayBeInteger(scope, lexpr) && mayBeInteger(scope, rexpr)) {
+      division.A_Expr.lexpr = operation('*', { A_Const: { fval: { fval: '1.0' } } }, lexpr!);
     }
     const isGuarded = isNode(rexpr, 'A_Const') || (isNode(rexpr, 'A_Expr') && rexpr.A_Expr.kind === 'AEXPR_NULLIF');
     if (!isGuarded) {

@@ -32,12 +32,24 @@ function realAlias({ alias, table }: Source, tables: readonly Table[]): string {
   return table?.name === alias && !hasNamesake ? table.relation.name : alias;
 }
 
+/** Whatever reads an inner SELECT goes on using the model's names for its columns. */
+function keepOutputNames(scope: Scope): void {
+  for (const { ResTarget: output } of ownNodes(scope.select.targetList, 'ResTarget')) {
+    const field = bindingOf(scope, output.val)?.field;
+    if (field && field.name !== field.column.name) output.name ??= field.name;
+  }
+}
+
 /** Turns the model's names into the database's, in place. */
 export function useRealNames(select: SelectStmt, scopes: readonly Scope[]): void {
   const sources = scopes.flatMap((scope) => scope.sources);
   const tables = sources.flatMap(({ table }) => table ?? []);
-  const outputNames = new Set(findNodes(select, 'ResTarget').map(({ ResTarget: output }) => output.name));
-  // A column that comes through a subquery has its real name there too, unless the query named it.
+  scopes.filter((scope) => scope.select !== select).forEach(keepOutputNames);
+  const outputNames = new Set([
+    ...findNodes(select, 'ResTarget').map(({ ResTarget: output }) => output.name),
+    ...findNodes(select, 'CommonTableExpr').flatMap(({ CommonTableExpr: cte }) => nameParts(cte.aliascolnames)),
+  ]);
+  // A column that comes through an inner `*` has its real name there.
   const passedThrough = (name: string) =>
     outputNames.has(name) ? name : (tables.map((table) => fieldOf(table, name)).find(Boolean)?.column.name ?? name);
 

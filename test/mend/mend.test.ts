@@ -40,6 +40,16 @@ describe('joins and columns come from the catalog', () => {
     ],
     ['a table that has none of the columns', 'select title from orders', 'SELECT title FROM products'],
     ['a shortened name', 'select at from orders', 'SELECT placed_at FROM orders'],
+    [
+      'a join written in WHERE',
+      'select name from customers, transfers where customers . id = recipient_id',
+      'SELECT customers.name FROM customers, transfers WHERE customers.id = transfers.recipient_id',
+    ],
+    [
+      'a cross join',
+      'select name from customers cross join products',
+      'SELECT customers.name FROM customers CROSS JOIN products',
+    ],
     ['a misspelt name', 'select customer_name from customer', 'SELECT name FROM customers'],
     [
       'an incomplete GROUP BY',
@@ -87,7 +97,7 @@ test('names go back to their real forms, through subqueries too', () => {
       'owner 3',
       outline,
     ),
-    'WITH d AS (SELECT "docNo" FROM "Ops"."FreightDocs" WHERE "ownerId" = 3) SELECT "docNo" FROM d',
+    'WITH d AS (SELECT "docNo" AS doc_no FROM "Ops"."FreightDocs" WHERE "ownerId" = 3) SELECT doc_no FROM d',
   );
 });
 
@@ -103,7 +113,7 @@ describe('quiet mistakes are put right', () => {
     [
       'integer division',
       'select sum( returned) / sum( quantity) from items',
-      /\(sum\(returned\)\)::numeric \/ \(?NULLIF \(sum\(quantity\), 0\)/,
+      /\(1.0 \* sum\(returned\)\) \/ \(?NULLIF \(sum\(quantity\), 0\)/,
     ],
     ['a timestamp on a day', "select id from orders where placed_at = '2025-03-01'", /placed_at::date = '2025-03-01'/],
     [
@@ -111,6 +121,7 @@ describe('quiet mistakes are put right', () => {
       "select id from orders where placed_at between '2025-03-01' and '2025-03-31'",
       /placed_at::date BETWEEN/,
     ],
+    ['division into buckets', 'select quantity / 10 * 10 from items', /\(quantity \/ 10\) \* 10/],
     ['a number for a text', 'select id from customers where zip = 90210', /zip = '90210'/],
   ]) {
     test(name, () => assert.match(sqlOf(draft), expected));
