@@ -1,5 +1,6 @@
 import { PgError, SessionAborted } from '../db/pg-error.js';
 import type { Draft } from '../engine/engine.js';
+import type { Rejection } from '../generators/generator.js';
 import { GuardError } from '../guard/guard-error.js';
 import { matchKey } from '../link/value-index.js';
 import { Unmendable, type Doubt } from '../mend/doubt.js';
@@ -24,7 +25,7 @@ export interface Candidate {
 }
 
 /** The best valid query among a model's drafts, or else why the likeliest one failed. */
-export type Choice = { readonly best: Candidate } | { readonly best?: undefined; readonly fault: string };
+export type Choice = { readonly best: Candidate } | Rejection;
 
 /** Classes 42, 22 and 0A: the query is at fault. A denial by Postgres, a time-out or a lost connection is not. */
 function isFaultOfQuery(error: unknown): error is Error {
@@ -67,7 +68,7 @@ export async function chooseQuery(
   inquiry: Inquiry,
 ): Promise<Choice> {
   const candidates = new Map<string, Candidate>();
-  let fault: string | undefined;
+  let first: Error | undefined;
   for (const draft of drafts) {
     try {
       const candidate = await candidateOf(draft, question, inquiry);
@@ -78,9 +79,9 @@ export async function chooseQuery(
       );
     } catch (error) {
       if (!isFaultOfQuery(error)) throw error;
-      fault ??= error.message;
+      first ??= error;
     }
   }
   const [best] = [...candidates.values()].sort((a, b) => b.confidence - a.confidence);
-  return best ? { best } : { fault: fault ?? 'it did not end' };
+  return best ? { best } : { fault: first?.message ?? 'it did not end', error: first };
 }

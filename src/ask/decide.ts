@@ -2,6 +2,8 @@ import { createHash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import type { PgError } from '../db/pg-error.js';
 import type { Draft, Engine, GateScore } from '../engine/engine.js';
+import { builtInGenerator } from '../generators/built-in.js';
+import type { Generator } from '../generators/generator.js';
 import { linkQuestion } from '../link/link.js';
 import type { Prompt } from '../prompt/prompt.js';
 import { renderPrompt, type LinkedQuestion } from '../prompt/render.js';
@@ -23,15 +25,12 @@ export interface Decision {
   readonly refusal?: PgError;
 }
 
-/** What the model said to a prompt. Its drafts are mended and checked afresh for each asker. */
+/** What gate and generator said to a prompt. Its drafts are mended and checked afresh for each asker. */
 interface Reading {
   readonly score: GateScore;
   readonly drafts: readonly Draft[];
 }
 
-/** Under this confidence the first draft is doubtful, and several more are searched for. */
-const DOUBTFUL = 0.5;
-const SEARCH_WIDTH = 4;
 const MAX_CACHED_READINGS = 5000;
 
 const percent = (probability: number) => `${Number((100 * probability).toFixed(1))}%`;
@@ -46,23 +45,27 @@ function refusalOfChoice(choice: Choice, question: LinkedQuestion, minConfidence
   return tooUnsure(question.text, detail, doubts.find(({ hint }) => hint)?.hint ?? labellingHint(question));
 }
 
-/** Takes a question through the gate and, if it passes, to the best query that the model can write. */
+/** Takes a question through the gate and, if it passes, to the best query that the generator can write. */
 export class Decider {
   private readonly accepted = new LRUCache<string, Reading>({ max: MAX_CACHED_READINGS });
 
-  constructor(private readonly engine: CalibratedEngine) {}
+  constructor(
+    private readonly engine: CalibratedEngine,
+    private readonly generator: Generator = builtInGenerator(engine, engine.manifest.minConfidence),
+  ) {}
 
   threshold({ config }: Inquiry): number {
     return config.gate.threshold ?? this.engine.manifest.threshold;
   }
 
   async decide(inquiry: Inquiry, mode: ExplainMode): Promise<Decision> {
-    const { question, outline, config, stored, stopwatch, access } = inquiry;
+    const { question, outline, config, stored, stopwatch, access, job } = inquiry;
     const linked = await stopwatch.time('link', () => linkQuestion(question.text, outline, config.glossary, stored));
     const prompt = renderPrompt(linked);
+    const task = { question: linked, prompt, job, stopwatch };
     // The roles are in the key so that "cached" tells nobody what another role has asked.
     const key = createHash('sha256')
-      .update(JSON.stringify([access.identity, prompt]))
+      .update(JSON.stringify([access.identity, prompt, this.generator.promptFor(task)]))
       .digest('base64');
     const cached = this.accepted.get(key);
 
@@ -72,12 +75,14 @@ export class Decider {
     if (mode === 'gate' || (gateRefusal && mode !== 'force'))
       return { answerability, source: null, refusal: gateRefusal };
 
-    const { drafts, choice } = cached
-      ? await this.choose(cached.drafts, linked, inquiry)
-      : await this.write(prompt, linked, inquiry);
-    const minConfidence = config.answers.min_confidence ?? this.engine.manifest.minConfidence;
+    const check = async (drafts: readonly Draft[]) => ({
+      ...(await stopwatch.time('check', () => chooseQuery(drafts, linked, inquiry))),
+      drafts,
+    });
+    const choice = await (cached ? check(cached.drafts) : this.generator.write(task, check));
+    const minConfidence = config.answers.min_confidence ?? this.generator.minConfidence;
     const refusal = gateRefusal ?? refusalOfChoice(choice, linked, minConfidence);
-    if (!refusal) this.accepted.set(key, { score, drafts });
+    if (!refusal && choice.best) this.accepted.set(key, { score, drafts: choice.drafts });
     return { answerability, source: cached ? 'cached' : 'generated', candidate: choice.best, refusal };
   }
 
@@ -99,33 +104,5 @@ export class Decider {
       kind,
       `Its answerability is ${percent(answerability)}, and ${percent(threshold)} is needed.`,
     );
-  }
-
-  private async write(
-    prompt: Prompt,
-    linked: LinkedQuestion,
-    inquiry: Inquiry,
-  ): Promise<{ drafts: readonly Draft[]; choice: Choice }> {
-    const first = await this.choose(await this.generate(prompt, 1, inquiry), linked, inquiry);
-    if ((first.choice.best?.confidence ?? 0) >= DOUBTFUL) return first;
-    const searched = await this.generate(prompt, SEARCH_WIDTH, inquiry);
-    const others = searched.filter(({ sql }) => sql !== first.drafts[0]?.sql);
-    return this.choose([...first.drafts, ...others], linked, inquiry);
-  }
-
-  private async generate(prompt: Prompt, candidates: number, { job, stopwatch }: Inquiry): Promise<readonly Draft[]> {
-    const { drafts, modelMs } = await stopwatch.time('generate', () =>
-      this.engine.generate({ prompt, candidates }, job),
-    );
-    stopwatch.add('model', modelMs);
-    return drafts;
-  }
-
-  private async choose(
-    drafts: readonly Draft[],
-    linked: LinkedQuestion,
-    inquiry: Inquiry,
-  ): Promise<{ drafts: readonly Draft[]; choice: Choice }> {
-    return { drafts, choice: await inquiry.stopwatch.time('check', () => chooseQuery(drafts, linked, inquiry)) };
   }
 }

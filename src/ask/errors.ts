@@ -1,5 +1,6 @@
 import { PgError } from '../db/pg-error.js';
 import type { EngineError } from '../engine/engine.js';
+import type { GeneratorError } from '../generators/generator.js';
 import type { RefusalKind } from '../prompt/prompt.js';
 import { quoteLiteral } from '../sql/print.js';
 
@@ -112,4 +113,21 @@ const ENGINE_FAILURES: Record<EngineError['kind'], { code: string; hint?: string
 
 export function engineFailure({ kind, message }: EngineError): PgError {
   return new PgError({ message, ...ENGINE_FAILURES[kind] });
+}
+
+const GENERATOR_FAILURES: Record<GeneratorError['kind'], { code: string; hint?: string }> = {
+  unreachable: { code: '58000', hint: 'Ask again, or ask the DBA to check the server at generator.url.' },
+  rejected: { code: '58000', hint: 'Ask the DBA to check the settings under generator in askgate.yaml.' },
+  busy: ENGINE_FAILURES.busy,
+  quota: { code: '53400', hint: "Ask the DBA to check the account's quota with the generator's provider." },
+  timeout: { code: '57014', hint: 'Ask again, or ask the DBA to raise generator.timeout.' },
+  cut_off: { code: '54000', hint: 'Ask a simpler question, or ask the DBA to raise generator.max_tokens.' },
+  prompt_too_long: {
+    code: '54000',
+    hint: "Ask the DBA to give the generator's model a larger context, or to lower generator.max_tokens.",
+  },
+};
+
+export function generatorFailure({ kind, message, detail }: GeneratorError): PgError {
+  return new PgError({ message, detail, ...GENERATOR_FAILURES[kind] });
 }

@@ -1,5 +1,6 @@
 import type { Config } from '../config/config.js';
 import { EngineError } from '../engine/engine.js';
+import { GeneratorError, type Generator } from '../generators/generator.js';
 import { knownOutline } from '../link/annotate.js';
 import { StoredValues } from '../link/stored-values.js';
 import type { Observer, QuestionRecord } from '../observe/observer.js';
@@ -19,6 +20,8 @@ import { matchVerified, visibleQuery } from './verified.js';
 export interface AskerParts {
   readonly config: () => Config;
   readonly engine: CalibratedEngine;
+  /** Default: the engine's own model. */
+  readonly generator?: Generator;
   readonly access: AccessSource;
   readonly observer?: Observer;
 }
@@ -33,13 +36,18 @@ function checkQuestion({ text, values = [] }: Question): void {
   if (unused >= 0) throw errors.unusedValue(unused + 1);
 }
 
+function forClient(error: unknown): unknown {
+  if (error instanceof EngineError) return errors.engineFailure(error);
+  return error instanceof GeneratorError ? errors.generatorFailure(error) : error;
+}
+
 class Pipeline implements Asker {
   private readonly decider: Decider;
   private readonly corrections = new Corrections();
   private readonly rateLimit = new RateLimit();
 
   constructor(private readonly parts: AskerParts) {
-    this.decider = new Decider(parts.engine);
+    this.decider = new Decider(parts.engine, parts.generator);
   }
 
   ask(question: Question, caller: Caller): Promise<Answer> {
@@ -113,7 +121,7 @@ class Pipeline implements Asker {
       const stored = new StoredValues(session, access);
       return await work({ question, config, session, access, outline, stored, job, stopwatch }, recorder);
     } catch (cause) {
-      const error = cause instanceof EngineError ? errors.engineFailure(cause) : cause;
+      const error = forClient(cause);
       recorder.fail(error);
       throw error;
     }

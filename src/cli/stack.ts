@@ -4,7 +4,7 @@ import type { Config } from '../config/config.js';
 import { createAccessSource } from '../policy/access-source.js';
 import { startProxy } from '../proxy/server.js';
 import { type Monitoring, startMonitoring } from './monitoring.js';
-import { startModel } from './start-model.js';
+import { startModels } from './start-model.js';
 
 export interface Stack {
   readonly address: Address;
@@ -15,17 +15,17 @@ export interface Stack {
 
 /** Starts model, policy, pipeline and proxy. It listens only once it can answer, and leaves nothing if it fails. */
 export async function startStack(config: () => Config): Promise<Stack> {
-  const engine = await startModel(config());
+  const { engine, generator, close } = await startModels(config());
   let monitoring: Monitoring | undefined;
   const release = () => {
     monitoring?.close();
-    return engine.close();
+    return close();
   };
   try {
     monitoring = await startMonitoring(config, engine.manifest.scoreDeciles);
     const { observer, setState } = monitoring;
     const access = createAccessSource(config);
-    const asker = createAsker({ config, engine, access, observer });
+    const asker = createAsker({ config, engine, generator, access, observer });
     const proxy = await startProxy({ config, asker, access, observer });
     setState('serving');
     return {

@@ -1,6 +1,8 @@
+import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { parseAddress, parseUpstream } from './address.js';
 import { parseDuration } from './duration.js';
+import { checkGeneratorKeys, parseServerUrl } from './generator.js';
 import { ConfigError, problemsOf } from './problems.js';
 
 export const PROXY_PORT = 6543;
@@ -73,8 +75,20 @@ const gate = z.strictObject({
 });
 
 const answers = z.strictObject({
-  min_confidence: probability.optional().describe('Default: the calibrated value. 0 runs the best valid query.'),
+  min_confidence: probability.optional().describe("Default: the generator's own. 0 runs the best valid query."),
 });
+
+const generator = z
+  .strictObject({
+    gguf: text.optional().describe('A GGUF file, or hf:OWNER/REPO:QUANT. It needs the package node-llama-cpp.'),
+    url: parsedBy(parseServerUrl).optional().describe('An OpenAI-compatible server, such as http://gpu-box:8000/v1.'),
+    model: text.optional().describe("The server's name for the model."),
+    api_key_env: text.optional().describe("The environment variable that holds the server's key."),
+    send_values: z.boolean().optional().describe('Let stored values go to the server. Default: false.'),
+    timeout: parsedBy(parseDuration).prefault('2min').describe("How long one question's SQL may take to write."),
+    max_tokens: z.int().positive().default(4096).describe('The most tokens in a reply, reasoning included.'),
+  })
+  .superRefine(checkGeneratorKeys);
 
 const audit = z.strictObject({
   file: text.optional().describe('Where to append a JSON line per question or denial. "-" is standard output.'),
@@ -99,6 +113,7 @@ export const configSchema = z.strictObject({
   model: text.optional().describe('A hub name or a folder. Default: the built-in model.'),
   gate: block(gate),
   answers: block(answers),
+  generator: block(generator).describe('What writes the SQL: gguf or url. Default: the model itself.'),
   tables: block(z.record(z.string(), tableNotes)).describe('What the catalog does not say. It affects only ASK.'),
   glossary: block(z.record(z.string(), text)).describe('Term: the SQL expression that it means.'),
   verified: block(z.array(z.strictObject({ question: text, sql: text })), []).describe('Questions with approved SQL.'),
@@ -118,6 +133,10 @@ export function parseConfig(input: unknown): Config {
   const result = configSchema.safeParse(input, { reportInput: true });
   if (!result.success) throw new ConfigError(problemsOf(result.error, configJsonSchema()));
   return result.data;
+}
+
+export function hasSameRoleRules(one: Config, other: Config): boolean {
+  return one.unlisted_roles === other.unlisted_roles && isDeepStrictEqual(one.roles, other.roles);
 }
 
 /** What schemas/askgate.schema.json holds, for editors. */

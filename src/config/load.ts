@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
 import { type Config, parseConfig } from './config.js';
+import { HUB_GGUF_PREFIX } from './generator.js';
 import { ConfigError, type ConfigPath, type ConfigProblem } from './problems.js';
 
 export const DEFAULT_CONFIG_FILE = 'askgate.yaml';
@@ -80,7 +81,7 @@ function offsetOf(document: Document, path: ConfigPath): number {
 }
 
 function withPathsFrom(folder: string, config: Config): Config {
-  const { upstream, tls, model, gate, audit } = config;
+  const { upstream, tls, model, gate, generator, audit } = config;
   const from = (path: string | undefined) => path && resolve(folder, path);
   // A hub name looks like a relative path, so only a folder that exists is taken for one.
   const isFolder = model !== undefined && (model.startsWith('.') || existsSync(resolve(folder, model)));
@@ -90,6 +91,7 @@ function withPathsFrom(folder: string, config: Config): Config {
     tls: tls && { cert: resolve(folder, tls.cert), key: resolve(folder, tls.key) },
     model: isFolder ? from(model) : model,
     gate: { ...gate, probe: from(gate.probe) },
+    generator: generator.gguf?.startsWith(HUB_GGUF_PREFIX) ? generator : { ...generator, gguf: from(generator.gguf) },
     audit: { ...audit, file: audit.file === STANDARD_OUTPUT ? audit.file : from(audit.file) },
   };
 }

@@ -18,6 +18,7 @@ const READ_AT_START: Readonly<Record<string, (config: Config) => unknown>> = {
   listen: ({ listen }) => listen,
   model: ({ model }) => model,
   'gate.probe': ({ gate }) => gate.probe,
+  generator: ({ generator }) => generator,
   'metrics.listen': ({ metrics }) => metrics.listen,
 };
 

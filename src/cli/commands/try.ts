@@ -8,7 +8,7 @@ import { withClient } from '../connect.js';
 import { savedHistory } from '../prompt/history.js';
 import { type Ending, runPrompt } from '../prompt/prompt.js';
 import { runDirectly } from '../prompt/run-directly.js';
-import { startModel } from '../start-model.js';
+import { startModels } from '../start-model.js';
 import { paint, printable } from '../terminal.js';
 
 const EXAMPLES_SHOWN = 3;
@@ -17,12 +17,12 @@ const SOME_REFUSED = 3;
 export async function tryQuestions(url: string, options: { config?: string }): Promise<void> {
   const { config } = loadConfig(options.config);
   const endings = await withClient(url, async (client) => {
-    const engine = await startModel(config);
+    const { engine, generator, close } = await startModels(config);
     try {
       const access = createAccessSource(() => config);
-      return await converse(createAsker({ config: () => config, engine, access }), client);
+      return await converse(createAsker({ config: () => config, engine, generator, access }), client);
     } finally {
-      await engine.close();
+      await close();
     }
   });
   if (process.stdin.isTTY) return;

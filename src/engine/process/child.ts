@@ -15,7 +15,7 @@ const EXTENSION = extname(fileURLToPath(import.meta.url));
 /** The parent's own flags, such as --inspect or --test, are not for the child. */
 const NODE_FLAGS = EXTENSION === '.ts' ? ['--import', import.meta.resolve('tsx')] : [];
 
-/** A process that runs one of this folder's entry points, and exits when its parent does. */
+/** A process that runs a module that serves jobs, and exits when its parent does. */
 export class Child<J extends Jobs> {
   private readonly process: ChildProcess;
   private readonly calls = new Map<number, Call>();
@@ -23,7 +23,8 @@ export class Child<J extends Jobs> {
   private failure?: EngineError;
   private lastId = 0;
 
-  constructor(entry: 'model-main' | 'build-main') {
+  /** `entry` is a module's path from this folder, without its extension. */
+  constructor(entry: string) {
     this.process = fork(new URL(entry + EXTENSION, import.meta.url), {
       execArgv: NODE_FLAGS,
       serialization: 'advanced',
