@@ -133,6 +133,7 @@ const DATABASE = `json_build_object(
   'operators', ${origins('operator', 'oprname')},
   'types', ARRAY(
     SELECT json_build_object('schema', n.nspname, 'name', t.typname, 'printed', format_type(t.oid, NULL),
+      'oids', ARRAY[t.oid, t.typarray]::int8[],
       'inExtension', t.oid IN (SELECT objid FROM extension_member WHERE classid = 'pg_type'::regclass))
     FROM pg_type t JOIN pg_namespace n ON n.oid = t.typnamespace
     WHERE t.typtype <> 'c' AND (t.typcategory <> 'A' OR t.typtype = 'd') AND n.nspname <> 'pg_catalog'),

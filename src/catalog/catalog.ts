@@ -33,6 +33,8 @@ export interface CustomType {
   readonly name: string;
   /** As a column of this type has it in `type`. */
   readonly printed: string;
+  /** Its own, and its array type's. */
+  readonly oids: readonly number[];
   readonly inExtension: boolean;
 }
 
@@ -55,4 +57,17 @@ export interface Catalog extends Routines {
   readonly types: readonly CustomType[];
   readonly roles: Roles;
   readonly databases: readonly string[];
+}
+
+const entriesByName = new WeakMap<Catalog, ReadonlyMap<string, CatalogEntry>>();
+
+/** Any relation by its exact name, a system one too. */
+export function findEntry(catalog: Catalog, schema: string, name: string): CatalogEntry | undefined {
+  const byName =
+    entriesByName.get(catalog) ??
+    new Map(
+      [...catalog.entries.values(), ...catalog.systemEntries].map((entry) => [`${entry.schema}\0${entry.name}`, entry]),
+    );
+  entriesByName.set(catalog, byName);
+  return byName.get(`${schema}\0${name}`);
 }

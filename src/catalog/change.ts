@@ -18,11 +18,13 @@ export interface SessionState {
 }
 
 // This runs under the client's search_path, so every name is qualified and there is no operator.
+// A standby's snapshot does not list running transactions, so a commit can leave its text as it was.
 const STATE_SQL = `SELECT pg_catalog.json_build_object(
   'identity', pg_catalog.json_build_object('database', pg_catalog.current_database(), 'loginRole', session_user,
     'role', current_user, 'searchPath', pg_catalog.current_schemas(false)),
   'dataVersion', CASE WHEN pg_catalog.pg_current_xact_id_if_assigned() IS NULL THEN pg_catalog.concat(
-    pg_catalog.date_part('epoch', pg_catalog.pg_postmaster_start_time()), '/', pg_catalog.pg_current_snapshot()) END,
+    pg_catalog.date_part('epoch', pg_catalog.pg_postmaster_start_time()), '/', pg_catalog.pg_current_snapshot(),
+    '/', pg_catalog.pg_last_wal_replay_lsn()) END,
   'keepsSnapshot', pg_catalog.textne(pg_catalog.current_setting('transaction_isolation'), 'read committed'))`;
 
 export async function readSessionState(session: Session): Promise<SessionState> {

@@ -6,6 +6,7 @@ import { wordSet } from '../sql/functions.js';
 import { nameParts, stringNodes } from '../sql/tree.js';
 import { GuardError } from './guard-error.js';
 import { checkShow } from './settings.js';
+import { findRelation } from './tables.js';
 
 /** These hold names and definitions. Left out: statistics, other sessions, statement texts, large objects, logins. */
 const CATALOGS = wordSet(`
@@ -43,12 +44,14 @@ const TYPES = wordSet(`
 `);
 
 /** The system relation that a name means, if any. Throws for one that holds more than definitions. */
-export function findSystemRelation({ schemaname, relname }: RangeVar, access: Access): CatalogEntry | undefined {
+export function findSystemRelation(range: RangeVar, access: Access): CatalogEntry | undefined {
+  const { schemaname, relname } = range;
   const schemas = schemaname ? [schemaname] : ['pg_catalog', ...access.identity.searchPath];
   const entry = access.schema.definitions.systemEntries.find(
     ({ schema, name }) => name === relname && schemas.includes(schema),
   );
-  if (!entry) return undefined;
+  // A search path that has information_schema usually has it last, behind the database's own `tables` or `columns`.
+  if (!entry || (entry.schema !== 'pg_catalog' && findRelation(range, access))) return undefined;
 
   const isAllowed = entry.schema === 'pg_catalog' ? CATALOGS.has(entry.name) : !entry.name.includes('user_mapping');
   if (isAllowed) return entry;
@@ -80,7 +83,7 @@ function builtInSettingName(name: Node): Node {
     return name;
   }
   const args = [name, textConstant('.'), textConstant('_')];
-  return { FuncCall: { funcname: stringNodes('pg_catalog', 'replace'), args } };
+  return { FuncCall: { funcname: stringNodes('pg_catalog', 'translate'), args } };
 }
 
 export function admitBrowsingType(type: TypeName): boolean {

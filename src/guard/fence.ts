@@ -1,4 +1,5 @@
 import type { A_Expr, Node } from '@pgsql/types';
+import type { Column, TypeFamily } from '../catalog/relation.js';
 import type { VisibleRelation } from '../policy/access.js';
 import { castTo, itemsOf } from '../sql/expressions.js';
 import { columnRef, nameParts } from '../sql/tree.js';
@@ -7,6 +8,20 @@ import { columnRef, nameParts } from '../sql/tree.js';
 const LEAKPROOF_TYPE =
   /^(smallint|integer|bigint|boolean|text|character varying|uuid|date|timestamp)(\(\d+\))?( with(out)? time zone)?$/;
 const COMPARISONS = ['=', '<', '<=', '>', '>='];
+
+/** The planner tries only comparisons on the statistics of these, and none of those can fail. */
+const COMPARED_SAFELY: readonly TypeFamily[] = ['int', 'numeric', 'enum', 'bool', 'date', 'timestamp', 'time', 'uuid'];
+
+/**
+ * Even through OFFSET 0, the planner tries a query's operators on a column's statistics, which hold values of excluded
+ * rows. `LIKE 'abc\'` then fails only if one of them begins with abc. An expression that it cannot fold has none.
+ */
+export function withoutStatistics(value: Node, { family }: Column): Node {
+  if (COMPARED_SAFELY.includes(family)) return value;
+  const now: Node = { SQLValueFunction: { op: 'SVFOP_CURRENT_TIMESTAMP', typmod: -1 } };
+  const never: Node = { NullTest: { arg: now, nulltesttype: 'IS_NULL' } };
+  return { CaseExpr: { args: [{ CaseWhen: { expr: never, result: value } }], defresult: value } };
+}
 
 /**
  * A copy of the query's condition to run beside a row filter, where it can use the table's indexes, if that is safe.
@@ -29,7 +44,7 @@ export function copyInsideFence(condition: A_Expr, columnName: string, relation:
   return isEquality ? { A_Expr: { ...copy, rexpr: castTo(['pg_catalog', 'int8'], rexpr) } } : undefined;
 }
 
-/** A decimal constant would make it a comparison of numerics. */
+/** A decimal constant would make it a comparison of numerics. The parser files a long integer with those. */
 function isPlainValue(node: Node): boolean {
-  return 'ParamRef' in node || ('A_Const' in node && !node.A_Const.fval);
+  return 'ParamRef' in node || ('A_Const' in node && /^-?\d{0,18}$/.test(node.A_Const.fval?.fval ?? ''));
 }

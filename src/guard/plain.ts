@@ -22,7 +22,7 @@ export interface GuardedStatement {
 export type Answers = ReadonlyMap<string, string>;
 
 /** Parsing and printing hold up every other session, for a time that grows with the length. */
-const MAX_CHARACTERS = 256 * 1024;
+const MAX_CHARACTERS = 64 * 1024;
 const MAX_PARAMETERS = 65_535;
 
 const seen = new LRUCache<string, GuardedStatement>({

@@ -33,7 +33,7 @@ export function guardField(name: string, { definitions }: TrimmedSchema): void {
   const isHarmless = !origins || (PURE_FUNCTIONS.has(name) && !origins.includes('user'));
   // A type's name works as a cast here, and a domain's check can call a function.
   if (!isHarmless || definitions.types.some((type) => type.name === name)) {
-    throw new GuardError('construct', `field selection .${name} is not allowed, as it could call a function`);
+    throw new GuardError('construct', `"${name}" is not allowed here, as Postgres could take it for a function`);
   }
 }
 

@@ -5,8 +5,6 @@ import { resolveSelect } from '../sql/resolve/select.js';
 import { guardedNames, resolving } from './names.js';
 import { copyTree, printVerified } from './reprint.js';
 
-export { GuardError } from './guard-error.js';
-
 export interface GuardedSelect {
   /** What to run. It has the same output columns, and reads only what the role may see. */
   readonly sql: string;

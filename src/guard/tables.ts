@@ -1,9 +1,13 @@
-import type { A_Expr, RangeVar, SelectStmt } from '@pgsql/types';
+import type { A_Expr, Node, RangeVar, SelectStmt } from '@pgsql/types';
+import type { Column } from '../catalog/relation.js';
 import type { Access, Restriction, TrimmedSchema, VisibleRelation } from '../policy/access.js';
 import { allOf } from '../sql/expressions.js';
 import type { ResolvedTable } from '../sql/resolve/scope.js';
-import { columnRef, type NodeOf, replaceNode } from '../sql/tree.js';
-import { copyInsideFence } from './fence.js';
+import { columnRef, isNode, type NodeOf, replaceNode } from '../sql/tree.js';
+import { copyInsideFence, withoutStatistics } from './fence.js';
+
+/** More conditions than this find no better index. */
+const MAX_COPIES = 16;
 
 const relationsByName = new WeakMap<TrimmedSchema, Map<string, VisibleRelation[]>>();
 
@@ -32,22 +36,21 @@ export function rewriteTable(node: NodeOf<'RangeVar'>, relation: VisibleRelation
   if (!restriction) return { schema, columns };
 
   const { alias = { aliasname: name }, ...table } = node.RangeVar;
-  const select = restrictedSelect(table, columns, restriction);
+  const select = restrictedSelect(table, relation.columns, restriction);
   replaceNode(node, { RangeSubselect: { alias, subquery: { SelectStmt: select } } });
 
+  let copies = 0;
   const onCondition = (column: string, condition: A_Expr) => {
     const copy = select.whereClause && copyInsideFence(condition, column, relation);
-    if (copy) select.whereClause = allOf([select.whereClause, copy]);
+    if (copy && copies++ < MAX_COPIES) select.whereClause = allOf([select.whereClause, copy]);
   };
   return { schema, columns, replaced: { primaryKey, onCondition } };
 }
 
-function restrictedSelect(table: RangeVar, columns: readonly string[], restriction: Restriction): SelectStmt {
-  const { masks, filters, withoutChildren } = restriction;
+function restrictedSelect(table: RangeVar, columns: readonly Column[], restriction: Restriction): SelectStmt {
+  const { filters, withoutChildren } = restriction;
   const select: SelectStmt = {
-    targetList: columns.map((name) => ({
-      ResTarget: masks.has(name) ? { name, val: masks.get(name) } : { val: columnRef(name) },
-    })),
+    targetList: columns.map((column) => targetFor(column, restriction)),
     fromClause: [{ RangeVar: withoutChildren ? { ...table, inh: undefined } : table }],
     limitOption: 'LIMIT_OPTION_DEFAULT',
     op: 'SETOP_NONE',
@@ -60,4 +63,10 @@ function restrictedSelect(table: RangeVar, columns: readonly string[], restricti
     limitOffset: { A_Const: { ival: {} } },
     limitOption: 'LIMIT_OPTION_COUNT',
   };
+}
+
+function targetFor(column: Column, { masks, filters }: Restriction): Node {
+  const value = masks.get(column.name) ?? columnRef(column.name);
+  const val = filters.length > 0 ? withoutStatistics(value, column) : value;
+  return { ResTarget: isNode(val, 'ColumnRef') ? { val } : { name: column.name, val } };
 }

@@ -33,6 +33,20 @@ export function guardType(type: TypeName, access: Access): void {
   type.names = stringNodes(found, name);
 }
 
+/** Everything that Postgres itself defines has a lower oid. */
+const FIRST_CUSTOM_OID = 16_384;
+
+/** Holds the parameter types of a Parse message to the same rule, as binding a value runs a domain's check. */
+export function checkParameterTypes(oids: readonly number[], { schema }: Access): void {
+  for (const oid of new Set(oids)) {
+    if (oid < FIRST_CUSTOM_OID) continue;
+    const custom = schema.definitions.types.find((type) => type.oids.includes(oid));
+    if (!custom || !isUsable(custom, schema)) {
+      throw new GuardError('type', `type with OID ${oid} does not exist or is not allowed`);
+    }
+  }
+}
+
 const columnTypes = new WeakMap<TrimmedSchema, ReadonlySet<string>>();
 
 function isUsable({ inExtension, printed }: CustomType, schema: TrimmedSchema): boolean {

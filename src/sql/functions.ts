@@ -15,7 +15,7 @@ const WINDOW = `
 
 const NUMBERS = `
   abs cbrt ceil ceiling degrees div erf erfc exp factorial floor gcd lcm ln log log10 min_scale mod pi pow power
-  radians random random_normal round scale sign sqrt trim_scale trunc width_bucket num_nulls num_nonnulls
+  radians random random_normal gamma lgamma round scale sign sqrt trim_scale trunc width_bucket num_nulls num_nonnulls
   sin cos tan cot asin acos atan atan2 sind cosd tand cotd asind acosd atand atan2d sinh cosh tanh asinh acosh atanh`;
 
 const TEXT = `
@@ -25,7 +25,7 @@ const TEXT = `
   regexp_instr regexp_like regexp_match regexp_matches regexp_replace regexp_split_to_array regexp_split_to_table
   regexp_substr repeat replace reverse right rpad rtrim sha224 sha256 sha384 sha512 similar_to_escape split_part
   starts_with string_to_array string_to_table strpos substr substring to_ascii to_bin to_char to_hex to_number to_oct
-  translate unistr upper pg_size_pretty`;
+  translate unistr upper convert set_bit set_byte hashtext hashtextextended pg_collation_for pg_size_pretty`;
 
 const TIME = `
   age clock_timestamp date_add date_bin date_part date_subtract date_trunc extract isfinite justify_days justify_hours
@@ -34,7 +34,7 @@ const TIME = `
 
 const ARRAYS_AND_RANGES = `
   array_append array_cat array_dims array_fill array_length array_lower array_ndims array_position array_positions
-  array_prepend array_remove array_replace array_reverse array_sort array_to_string array_upper cardinality
+  array_prepend array_remove array_replace array_reverse array_sample array_shuffle array_sort array_to_string array_upper cardinality
   generate_series generate_subscripts trim_array unnest
   int4range int8range numrange daterange tsrange tstzrange multirange isempty lower_inc lower_inf upper_inc upper_inf
   range_merge enum_first enum_last enum_range`;
@@ -46,16 +46,17 @@ const JSON_IN_BOTH_FORMS = `
 const JSON_OTHERS = `
   to_json to_jsonb row_to_json array_to_json jsonb_contains jsonb_exists jsonb_exists_all jsonb_exists_any
   jsonb_insert jsonb_path_exists jsonb_path_match jsonb_path_query jsonb_path_query_array jsonb_path_query_first
-  jsonb_pretty jsonb_set jsonb_set_lax`;
+  jsonb_pretty jsonb_set jsonb_set_lax jsonb_path_exists_tz jsonb_path_match_tz jsonb_path_query_tz
+  jsonb_path_query_array_tz jsonb_path_query_first_tz`;
 
 // ts_stat and ts_rewrite are absent because they run a query given as text.
 const SEARCH = `
   to_tsvector to_tsquery plainto_tsquery phraseto_tsquery websearch_to_tsquery setweight strip ts_headline ts_rank
-  ts_rank_cd tsvector_to_array`;
+  ts_rank_cd tsvector_to_array array_to_tsvector ts_delete ts_filter numnode`;
 
 const OTHER_TYPES = `
   abbrev broadcast family host hostmask masklen netmask network set_masklen inet_same_family
-  point box circle polygon area center gen_random_uuid uuid_extract_timestamp uuid_extract_version pg_typeof
+  point box circle path polygon area center radius gen_random_uuid uuid_extract_timestamp uuid_extract_version pg_typeof
   bool date float4 float8 int2 int4 int8 interval name numeric text time timestamp timestamptz`;
 
 const CONTRIB = `

@@ -90,10 +90,24 @@ export class Printer extends Deparser {
   }
 
   override SelectStmt(node: Tree.SelectStmt, context: Context): string {
-    const [first, ...others] = node.groupClause ?? [];
-    if (!node.groupDistinct || !first) return super.SelectStmt(node, context);
-    const groupClause = [verbatim(`DISTINCT ${this.visit(first, context)}`), ...others];
-    return super.SelectStmt({ ...node, groupClause }, context);
+    // The deparser prints each key of DISTINCT ON twice, which would double the time with each level of nesting.
+    const distinctClause = node.distinctClause?.map((key) =>
+      Object.keys(key).length > 0 ? verbatim(this.visit(key, context)) : key,
+    );
+    const groupClause = node.groupClause?.map((key, index) =>
+      node.groupDistinct && index === 0 ? verbatim(`DISTINCT ${this.visit(key, context)}`) : key,
+    );
+    return super.SelectStmt({ ...node, distinctClause, groupClause }, context);
+  }
+
+  override JoinExpr(node: Tree.JoinExpr, context: Context): string {
+    const { alias, join_using_alias: usingAlias } = node;
+    if (alias) {
+      const join = this.JoinExpr({ ...node, alias: undefined }, context);
+      return `(${join}) ${this.Alias(alias, context)}`;
+    }
+    const join = super.JoinExpr({ ...node, join_using_alias: undefined }, context);
+    return usingAlias ? `${join} AS ${quoted(usingAlias.aliasname)}` : join;
   }
 
   override CommonTableExpr(node: Tree.CommonTableExpr, context: Context): string {

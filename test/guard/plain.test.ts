@@ -99,6 +99,14 @@ test('a computed name cannot read a custom setting', async () => {
   assert.deepEqual(await send("SELECT current_setting('app.' || 'key', true)"), [[null]]);
 });
 
+test("a table of the database's is not mistaken for one of information_schema", async () => {
+  await shop.admin("CREATE TABLE domains AS SELECT 'example.com' AS host; GRANT SELECT ON domains TO PUBLIC");
+  const { identity, ...rest } = await shop.access();
+  const searching = { ...rest, identity: { ...identity, searchPath: ['shop', 'information_schema'] } };
+  assert.match(guardPlain('TABLE domains', searching).sql, /shop.domains/);
+  assert.match(guardPlain('TABLE tables', searching).sql, /information_schema.tables/);
+});
+
 test('a query that mixes catalogs with tables keeps its limits', () => {
   assert.ok(guardPlain('SELECT * FROM pg_am, notes', access).limited);
 });
@@ -122,7 +130,7 @@ test('with sql: deny, a query can read only answers', async () => {
 
 test('syntax errors and over-long statements get their own codes', () => {
   assert.throws(() => guardPlain('SELEC 1', access), { code: '42601' });
-  assert.throws(() => guardPlain(`SELECT '${'x'.repeat(300_000)}'`, access), { code: '54000' });
+  assert.throws(() => guardPlain(`SELECT '${'x'.repeat(70_000)}'`, access), { code: '54000' });
 });
 
 test('startup settings are checked, also inside options', () => {

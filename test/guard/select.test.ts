@@ -4,7 +4,8 @@ import { after, describe, test } from 'node:test';
 import { queryText } from '../../src/db/pg-session.js';
 import { checkCost } from '../../src/guard/cost.js';
 import { guardPlain } from '../../src/guard/plain.js';
-import { GuardError, guardSelect } from '../../src/guard/select.js';
+import { GuardError } from '../../src/guard/guard-error.js';
+import { guardSelect } from '../../src/guard/select.js';
 import { parseSelect } from '../../src/sql/parse.js';
 import { CASES, configWith, startShop } from './fixture/shop.js';
 
@@ -132,6 +133,21 @@ test('a simple comparison reaches the index of a filtered table, and no other co
   ]) {
     assert.equal(insideFence(where), '', where);
   }
+});
+
+test("the planner does not try a query's conditions on the statistics of excluded rows", async () => {
+  // This pattern fails on any value that has SECR in it.
+  const probe = (from: string) => run(guard(`SELECT status FROM ${from} WHERE status LIKE '%SECR\\'`));
+  for (const from of ['orders', '(TABLE orders) o', '(SELECT (o).status FROM orders o) s']) {
+    assert.deepEqual((await probe(from)).rows, []);
+  }
+});
+
+test('the rewritten text grows no faster than the conditions and the nesting', () => {
+  const conditions = Array.from({ length: 2000 }, (_, id) => `id >= -${id}`).join(' AND ');
+  assert.ok(guard(`SELECT FROM orders WHERE ${conditions}`).length < conditions.length + 1000);
+  const nested = `SELECT ${'(SELECT DISTINCT ON ('.repeat(60)}1${') 1)'.repeat(60)}`;
+  assert.ok(guard(nested).length < 2 * nested.length);
 });
 
 test('leaves its argument as it was, and lists the relations read', () => {

@@ -1,5 +1,5 @@
-import type { ColumnRef } from '@pgsql/types';
-import { nameParts } from '../tree.js';
+import type { ColumnRef, Node } from '@pgsql/types';
+import { isNode, nameParts } from '../tree.js';
 import { findColumn, type FromItem, ResolveError, type Scope, type ScopeColumn, searchScopes, spend } from './scope.js';
 
 /**
@@ -26,6 +26,11 @@ function columnsOf(ref: ColumnRef, scope: Scope): readonly ScopeColumn[] {
 
 export function isStar({ fields = [] }: ColumnRef): boolean {
   return fields.some((field) => 'A_Star' in field);
+}
+
+export function bareName(node: Node | undefined): string | undefined {
+  const isBare = isNode(node, 'ColumnRef') && node.ColumnRef.fields?.length === 1 && !isStar(node.ColumnRef);
+  return isBare ? nameParts(node.ColumnRef.fields)[0] : undefined;
 }
 
 function resolveBareName(name: string, scope: Scope): readonly ScopeColumn[] {

@@ -26,7 +26,10 @@ const HANDLERS = {
   CaseWhen: ({ expr, result }) => [expr, result],
   CoalesceExpr: ({ args }) => args,
   CollateClause: ({ arg }) => arg,
-  ColumnRef: (ref, scope) => resolveColumnRef(ref, scope).forEach((column) => scope.onColumn?.(column)),
+  ColumnRef: (ref, scope) => {
+    const columns = resolveColumnRef(ref, scope);
+    scope.onRead?.(columns);
+  },
   FuncCall: resolveCall,
   GroupingFunc: ({ args }) => args,
   List: ({ items }) => items,
@@ -88,7 +91,9 @@ function resolveCall(call: FuncCall, scope: Scope): Children {
   scope.names.call(call);
   const { args = [], agg_order = [], agg_filter, over } = call;
   const isAggregate = !over && AGGREGATES.has(nameParts(call.funcname).at(-1) ?? '');
-  resolveExpression([...args, ...agg_order, agg_filter], isAggregate ? { ...scope, onColumn: undefined } : scope);
+  // To an outer query, a subquery's aggregate is an ordinary expression.
+  const onRead = isAggregate ? scope.outer?.onRead : scope.onRead;
+  resolveExpression([...args, ...agg_order, agg_filter], { ...scope, onRead });
   return over && windowParts(over);
 }
 

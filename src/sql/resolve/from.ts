@@ -19,7 +19,7 @@ import {
 import { resolveSubquery } from './select.js';
 
 /** Printing and parsing a column of a replaced table, against looking one up. */
-const REPLACED_COLUMN_WORK = 20;
+const REPLACED_COLUMN_WORK = 100;
 
 export function resolveFrom(items: readonly Node[], scope: Scope): Namespace {
   return items.reduce((before, item) => concatNamespaces(before, resolveItem(item, scope, before)), EMPTY_NAMESPACE);
@@ -42,37 +42,48 @@ function resolveItemByKind(node: Node, scope: Scope, before: Namespace): Namespa
   if (!('RangeSubselect' in node)) throw unsupported(Object.keys(node).join());
 
   const { subquery, lateral, alias } = node.RangeSubselect;
-  return namespaceOf('', alias, resolveSubquery(subquery, lateral ? innerScope(scope, before) : scope));
+  const names = resolveSubquery(subquery, lateral ? innerScope(scope, before) : scope);
+  return namespaceOf(alias?.aliasname ?? '', renameDerived(names, alias?.colnames, scope));
 }
 
 function resolveTable(node: NodeOf<'RangeVar'>, scope: Scope): Namespace {
   const { schemaname, relname = '', alias } = node.RangeVar;
   const withQuery = schemaname ? undefined : searchScopes(scope, ({ withQueries }) => withQueries?.get(relname));
-  if (withQuery) return namespaceOf(relname, alias, withQuery());
+  if (withQuery) return namespaceOf(alias?.aliasname ?? relname, renameDerived(withQuery(), alias?.colnames, scope));
 
   const table = scope.names.table(node);
   if (table.replaced) spend(scope, (table.columns.length + 1) * REPLACED_COLUMN_WORK);
-  return namespaceOf(relname, alias, table.columns, table);
+  return namespaceOfTable(relname, alias, table);
 }
 
-export function renameColumns(names: readonly string[], aliases: readonly Node[] | undefined): string[] {
+function renameColumns(names: readonly string[], aliases: readonly Node[] | undefined): string[] {
   const renamed = nameParts(aliases);
   return [...renamed, ...names.slice(renamed.length)];
 }
 
-function namespaceOf(
-  name: string,
-  alias: Alias | undefined,
-  names: readonly string[],
-  table?: ResolvedTable,
-): Namespace {
-  const { primaryKey, onCondition } = table?.replaced ?? {};
+/**
+ * Where a query's or a join's columns stand depends on what only Postgres knows, such as a function's result type. So
+ * a list of aliases may replace a name that seems to lie beyond its end.
+ */
+export function renameDerived(names: readonly string[], aliases: readonly Node[] | undefined, scope: Scope): string[] {
+  if (aliases) names.slice(aliases.length).forEach((name) => scope.names.field(name));
+  return renameColumns(names, aliases);
+}
+
+function namespaceOf(name: string, columnNames: readonly string[]): Namespace {
+  const columns = columnNames.map((column) => ({ name: column }));
+  return { items: [{ name, columns }], columns };
+}
+
+function namespaceOfTable(name: string, alias: Alias | undefined, table: ResolvedTable): Namespace {
+  const names = table.columns;
+  const { primaryKey, onCondition } = table.replaced ?? {};
   const columns = renameColumns(names, alias?.colnames).map((renamed, index) => ({
     name: renamed,
     onCondition: onCondition?.bind(null, names[index] ?? ''),
   }));
   const lostKey = primaryKey?.flatMap((key) => columns[names.indexOf(key)] ?? []);
-  const item = { name: alias?.aliasname ?? name, schema: alias ? undefined : table?.schema, columns, lostKey };
+  const item = { name: alias?.aliasname ?? name, schema: alias ? undefined : table.schema, columns, lostKey };
   return { items: [item], columns };
 }
 
@@ -86,9 +97,10 @@ function resolveJoin(join: JoinExpr, scope: Scope, before: Namespace): Namespace
   const merged = mergedColumns(join, left, right);
   if (merged.length > 0) scope.names.impliedOperator('=');
   const columns = [...merged, ...both.columns.filter(({ name }) => !findColumn(merged, name))];
-  if (join.alias) return namespaceOf('', join.alias, namesOf(columns));
+  const { alias, join_using_alias: usingAlias } = join;
+  if (alias) return namespaceOf(alias.aliasname ?? '', renameDerived(namesOf(columns), alias.colnames, scope));
 
-  const usingItems = join.join_using_alias ? namespaceOf('', join.join_using_alias, namesOf(merged)).items : [];
+  const usingItems = usingAlias ? namespaceOf(usingAlias.aliasname ?? '', namesOf(merged)).items : [];
   return { items: [...both.items, ...usingItems], columns };
 }
 
@@ -128,7 +140,7 @@ function resolveFunctions(range: RangeFunction, scope: Scope): Namespace {
   // The names depend on the function's result type, which is not known here. Writing them out makes them certain.
   if (!range.coldeflist) range.alias = { aliasname, colnames: stringNodes(...columns) };
   const hasOrdinalityName = !range.ordinality || columns.length > lists.flat().length;
-  return namespaceOf(aliasname, undefined, hasOrdinalityName ? columns : [...columns, 'ordinality']);
+  return namespaceOf(aliasname, hasOrdinalityName ? columns : [...columns, 'ordinality']);
 }
 
 /** Postgres expands `unnest(a, b)` to one call per array, but only while the name has no schema. */

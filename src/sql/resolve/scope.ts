@@ -34,7 +34,7 @@ export interface Names {
   /** An operator that Postgres looks up by name although the query does not spell it, as `=` for IN. */
   impliedOperator(name: string): void;
   type(type: TypeName): void;
-  /** The `name` of `(value).name`, which Postgres reads as the call `name(value)` when there is no such field. */
+  /** A field or column that may not exist. Postgres then reads `(value).name` as the call `name(value)`. */
   field(name: string): void;
   parameter(number: number): void;
   /** A table's bare name used as a value. */
@@ -70,8 +70,8 @@ export interface Scope {
   readonly namespace: Namespace;
   /** Each WITH query in reach at this level, as a way to get its columns. */
   readonly withQueries?: ReadonlyMap<string, () => readonly string[]>;
-  /** Told of each column that is read outside an aggregate. */
-  readonly onColumn?: (column: ScopeColumn) => void;
+  /** Told of the columns that are read outside an aggregate. For a whole row they are its item's own list. */
+  readonly onRead?: (columns: readonly ScopeColumn[]) => void;
   /** Shared by the whole statement, to bound the work. */
   readonly work: { done: number };
 }
@@ -101,7 +101,7 @@ export function findColumn(columns: readonly ScopeColumn[], name: string): Scope
   return byName.get(name);
 }
 
-/** Enough for a join of a hundred tables, or a thousand subqueries over tables of ordinary width. */
+/** Enough for a join of a hundred tables, or some hundreds of subqueries over restricted tables of ordinary width. */
 const MAX_WORK = 1_000_000;
 
 /**

@@ -1,14 +1,15 @@
 import type { Node, ResTarget, SelectStmt } from '@pgsql/types';
-import { conjunctsOf } from '../expressions.js';
-import { columnRef, isNode, nameParts } from '../tree.js';
-import { isStar, resolveColumnRef } from './column.js';
+import { conjunctsOf, itemsOf, numberOf } from '../expressions.js';
+import { isNode, nameParts } from '../tree.js';
+import { bareName, isStar, resolveColumnRef } from './column.js';
 import { resolveExpression, unsupported } from './expression.js';
 import { resolveFrom } from './from.js';
-import { outputName, outputNamesOf, UNNAMED } from './output-name.js';
+import { resolveGrouping } from './grouping.js';
+import { outputName, UNNAMED } from './output-name.js';
 import { EMPTY_NAMESPACE, findColumn, innerScope, ResolveError, type Scope, type ScopeColumn } from './scope.js';
 import { resolveWith } from './with.js';
 
-interface Output {
+export interface Output {
   readonly name: string;
   /** Set when the output is a plain column. */
   readonly column?: ScopeColumn;
@@ -34,12 +35,12 @@ export function resolveSelect(select: SelectStmt, outer: Scope, onColumns?: OnCo
   resolveExpression([select.whereClause, select.limitCount, select.limitOffset], scope);
   conjunctsOf(select.whereClause).forEach((condition) => announceCondition(condition, scope));
 
-  const read = new Set<ScopeColumn>();
+  const read: (readonly ScopeColumn[])[] = [];
   const outputScope: Scope = {
     ...scope,
-    onColumn: (column) => {
-      read.add(column);
-      outer.onColumn?.(column);
+    onRead: (columns) => {
+      read.push(columns);
+      outer.onRead?.(columns);
     },
   };
   const outputs = resolveOutputs(select, outputScope, onColumns);
@@ -47,10 +48,7 @@ export function resolveSelect(select: SelectStmt, outer: Scope, onColumns?: OnCo
   sortKeys.forEach((key) => resolveSortKey(key, outputs, outputScope));
   resolveExpression([select.havingClause, ...(select.windowClause ?? [])], outputScope);
 
-  if (select.groupClause) {
-    const grouped = new Set(select.groupClause.flatMap((key) => resolveGroupKey(key, outputs, scope)));
-    select.groupClause.push(...columnsDecidedByKey(grouped, read, scope));
-  }
+  if (select.groupClause) resolveGrouping(select.groupClause, outputs, read, scope);
   return outputs.map(({ name }) => name);
 }
 
@@ -59,10 +57,12 @@ function announceCondition(condition: Node, scope: Scope): void {
   const ref = condition.A_Expr.lexpr.ColumnRef;
   const [column] = resolveColumnRef(ref, scope);
   if (!column || column.name !== nameParts(ref.fields).at(-1)) return;
+  const namesakes = scope.namespace.items.flatMap(({ columns }) => findColumn(columns, column.name) ?? []);
+  // USING gives its column the type that both sides have in common, in which a text constant may mean something else.
+  const isMerged = ref.fields?.length === 1 && namesakes.length > 1;
+  if (isMerged && itemsOf(condition.A_Expr.rexpr).some((value) => numberOf(value) === undefined)) return;
   // A condition on an outer query's column does not limit that query's rows.
-  if (scope.namespace.items.some(({ columns }) => findColumn(columns, column.name) === column)) {
-    column.onCondition?.(condition.A_Expr);
-  }
+  if (namesakes.includes(column)) column.onCondition?.(condition.A_Expr);
 }
 
 function resolveOutputs(select: SelectStmt, scope: Scope, onColumns?: OnColumns): Output[] {
@@ -73,8 +73,10 @@ function resolveOutputs(select: SelectStmt, scope: Scope, onColumns?: OnColumns)
     return names.map((name) => ({ name }));
   }
   if (select.valuesLists) {
-    resolveExpression(select.valuesLists, scope);
-    return outputNamesOf(select).map((name) => ({ name }));
+    const [firstRow, ...otherRows] = select.valuesLists;
+    const outputs = itemsOf(firstRow).flatMap((val) => resolveTarget({ val }, scope));
+    resolveExpression(otherRows, scope);
+    return outputs.map((_, index) => ({ name: `column${index + 1}` }));
   }
   return targetsOf(select).flatMap((target) => resolveTarget(target, scope));
 }
@@ -92,8 +94,11 @@ function resolveTarget({ name, val }: ResTarget, scope: Scope): Output[] {
     return [{ name: name ?? outputName(val) }];
   }
   const columns = resolveColumnRef(val.ColumnRef, scope);
-  columns.forEach((column) => scope.onColumn?.(column));
-  if (isStar(val.ColumnRef)) return columns.map((column) => ({ name: column.name, column }));
+  if (isStar(val.ColumnRef)) {
+    columns.forEach((column) => scope.onRead?.([column]));
+    return columns.map((column) => ({ name: column.name, column }));
+  }
+  scope.onRead?.(columns);
   return [{ name: name ?? outputName(val), column: columns.length === 1 ? columns[0] : undefined }];
 }
 
@@ -106,45 +111,9 @@ function writeOutputNames(select: SelectStmt): void {
   }
 }
 
-function bareName(node: Node | undefined): string | undefined {
-  const isBare = isNode(node, 'ColumnRef') && node.ColumnRef.fields?.length === 1 && !isStar(node.ColumnRef);
-  return isBare ? nameParts(node.ColumnRef.fields)[0] : undefined;
-}
-
 /** In ORDER BY and DISTINCT ON, a bare name means an output column before anything else. */
 function resolveSortKey(key: Node, outputs: readonly Output[], scope: Scope): void {
   const name = bareName(isNode(key, 'SortBy') ? key.SortBy.node : key);
   const isOutput = name !== undefined && findColumn(outputs, name) !== undefined;
   resolveExpression(key, isOutput ? innerScope(scope, { items: [], columns: outputs }) : scope);
-}
-
-/** Returns the plain columns that the key groups by. In GROUP BY, a bare name means an input column first. */
-function resolveGroupKey(key: Node, outputs: readonly Output[], scope: Scope): readonly ScopeColumn[] {
-  if (isNode(key, 'GroupingSet')) {
-    key.GroupingSet.content?.forEach((member) => resolveGroupKey(member, outputs, scope));
-    return [];
-  }
-  if (isNode(key, 'RowExpr') && key.RowExpr.row_format === 'COERCE_IMPLICIT_CAST') {
-    return (key.RowExpr.args ?? []).flatMap((member) => resolveGroupKey(member, outputs, scope));
-  }
-
-  const name = bareName(key);
-  const isOutputName = name !== undefined && !findColumn(scope.namespace.columns, name);
-  const byName: Output | undefined = isOutputName ? findColumn(outputs, name) : undefined;
-  const output = isNode(key, 'A_Const') ? outputs[(key.A_Const.ival?.ival ?? 0) - 1] : byName;
-  if (output) return output.column ? [output.column] : [];
-  if (isNode(key, 'ColumnRef')) return resolveColumnRef(key.ColumnRef, scope);
-  resolveExpression(key, scope);
-  return [];
-}
-
-/** Grouping by a table's key lets a query read its other columns. A subquery has no key, so they must be grouped too. */
-function columnsDecidedByKey(grouped: ReadonlySet<ScopeColumn>, read: ReadonlySet<ScopeColumn>, scope: Scope): Node[] {
-  return scope.namespace.items
-    .filter(({ lostKey = [] }) => lostKey.length > 0 && lostKey.every((column) => grouped.has(column)))
-    .flatMap((item) =>
-      item.columns
-        .filter((column) => read.has(column) && !grouped.has(column))
-        .map(({ name }) => columnRef(item.name, name)),
-    );
 }

@@ -1,7 +1,7 @@
 import type { CommonTableExpr, WithClause } from '@pgsql/types';
 import { isNode } from '../tree.js';
 import { resolveExpression, unsupported } from './expression.js';
-import { renameColumns } from './from.js';
+import { renameDerived } from './from.js';
 import { EMPTY_NAMESPACE, innerScope, ResolveError, type Scope } from './scope.js';
 import { resolveSubquery } from './select.js';
 
@@ -27,11 +27,15 @@ export function resolveWith({ ctes = [], recursive }: WithClause, outer: Scope):
 /** Resolves the query on first use, as RECURSIVE lets one refer to a later one. */
 function resolvedOnce(query: CommonTableExpr, scope: Scope): () => readonly string[] {
   const { search_clause: search, cycle_clause: cycle } = query;
-  const added = [search?.search_seq_column, cycle?.cycle_mark_column, cycle?.cycle_path_column];
+  const added = [search?.search_seq_column, cycle?.cycle_mark_column, cycle?.cycle_path_column].filter(
+    (name) => name !== undefined,
+  );
+  // Inside a subquery, a star leaves these out.
+  added.forEach((name) => scope.names.field(name));
   let started = false;
   let columns: readonly string[] | undefined;
   const setColumns = (names: readonly string[]) => {
-    columns = [...renameColumns(names, query.aliascolnames), ...added.filter((name) => name !== undefined)];
+    columns = [...renameDerived(names, query.aliascolnames, scope), ...added];
   };
 
   return () => {
