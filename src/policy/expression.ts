@@ -1,5 +1,5 @@
 import type { Node, SelectStmt } from '@pgsql/types';
-import type { Catalog, CatalogEntry } from '../catalog/catalog.js';
+import { type Catalog, type CatalogEntry, findEntry } from '../catalog/catalog.js';
 import { didYouMean } from '../config/nearest.js';
 import { parseExpression, SqlSyntaxError } from '../sql/parse.js';
 import { type Names, ResolveError, rootScope } from '../sql/resolve/scope.js';
@@ -41,8 +41,7 @@ function ruleNames(ruled: CatalogEntry, catalog: Catalog): Names {
   return {
     table({ RangeVar: range }) {
       const schema = (range.schemaname ??= ruled.schema);
-      const isNamed = (entry: CatalogEntry) => entry.name === range.relname && entry.schema === schema;
-      const table = [ruled].find(isNamed) ?? [...catalog.entries.values(), ...catalog.systemEntries].find(isNamed);
+      const table = findEntry(catalog, schema, range.relname ?? '');
       if (!table) throw new ResolveError('relation', `table ${schema}.${range.relname} does not exist`);
       return { schema, columns: table.columnNames };
     },

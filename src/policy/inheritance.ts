@@ -16,12 +16,16 @@ export async function spreadThroughInheritance(verdicts: Verdicts, catalog: Cata
   // Changes wait until all are known, so that one child's rule does not pass through the parent to its siblings.
   const changes: (() => void)[] = [];
   await mapInSlices(catalog.entries.values(), (child) => {
-    for (const parent of ancestorsOf(child, catalog)) {
-      const [ofChild, ofParent] = [verdicts.get(child.oid), verdicts.get(parent.oid)];
-      if (!ofParent?.merelyUnshown && withholdsMore(ofParent, ofChild, parent.columnNames)) {
+    const ancestors = ancestorsOf(child, catalog);
+    // With several parents, one's rule must bind the child's rows in the others too.
+    const binding = [child, ...ancestors.filter(({ oid }) => !verdicts.get(oid)?.merelyUnshown)];
+    for (const parent of ancestors) {
+      const isStricter = (one: CatalogEntry, other: CatalogEntry) =>
+        withholdsMore(verdicts.get(one.oid), verdicts.get(other.oid), parent.columnNames);
+      if (binding.includes(parent) && isStricter(parent, child)) {
         changes.push(() => verdicts.hide(child.oid, `it holds rows of ${qualifiedName(parent)}, which has a rule`));
       }
-      if (withholdsMore(ofChild, ofParent, parent.columnNames)) changes.push(() => cutOff(parent, child, verdicts));
+      if (binding.some((holder) => isStricter(holder, parent))) changes.push(() => cutOff(parent, child, verdicts));
     }
   });
   await mapInSlices(changes, (change) => change());

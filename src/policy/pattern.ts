@@ -42,6 +42,16 @@ export function matchName<Table extends Named>(
   tables: readonly Table[],
   columnsOf: (table: Table) => readonly string[],
 ): Match<Table>[] {
+  return [...eachMatch(text, shapes, tables, columnsOf)];
+}
+
+/** As `matchName`, a table at a time, so that the caller can pause in a large catalog. */
+export function* eachMatch<Table extends Named>(
+  text: string,
+  shapes: readonly NameShape[],
+  tables: readonly Table[],
+  columnsOf: (table: Table) => readonly string[],
+): Generator<Match<Table>> {
   const parts = splitName(text, shapes, tables);
   const [schema, name, column] = parts.map(partMatcher);
   const found = tables.filter((table) => schema?.(table.schema) && name?.(table.name));
@@ -49,14 +59,17 @@ export function matchName<Table extends Named>(
     const written = parts.slice(0, 2).join('.');
     throw new NameError(`table ${written} does not exist`, didYouMean(written, tables.map(qualifiedName)));
   }
-  if (!column) return found.map((table) => ({ table }));
 
-  const matches = found.map((table) => ({ table, columns: columnsOf(table).filter(column) }));
-  if (matches.every(({ columns }) => columns.length === 0)) {
-    const known = found.flatMap(columnsOf).map((known) => quoteName(known));
-    throw new NameError(`column ${text} does not exist`, didYouMean(parts[2] ?? '', known));
+  let hasMatched = false;
+  for (const table of found) {
+    const columns = column && columnsOf(table).filter(column);
+    if (columns?.length === 0) continue;
+    hasMatched = true;
+    yield columns ? { table, columns } : { table };
   }
-  return matches.filter(({ columns }) => columns.length > 0);
+  if (hasMatched) return;
+  const known = [...new Set(found.flatMap(columnsOf))].map((known) => quoteName(known));
+  throw new NameError(`column ${text} does not exist`, didYouMean(parts[2] ?? '', known));
 }
 
 /** The parts of a name, or a NameError if it has none of the shapes. */

@@ -36,6 +36,7 @@ export async function applyPolicy(catalog: Catalog, config: Config, identity: Id
     const compiled = await compileRules(role, rules, catalog);
     refuseIfBroken([...databaseProblems(role, rules, catalog), ...compiled.problems], identity);
     await mapInSlices(compiled.verdicts, ([oid, verdict]) => verdicts.merge(oid, verdict));
+    compiled.verdicts.onTrust.forEach((oid) => verdicts.onTrust.add(oid));
   }
 
   const allRules = entries.map(([, rules]) => rules);
@@ -71,7 +72,7 @@ export function databaseProblems(role: string, { database }: RoleRules, { databa
   return [{ path: ['roles', role, 'database'], message, suggestion: didYouMean(database, databases) }];
 }
 
-export function plainSqlOf(rules: RoleRules): Access['plainSql'] {
+function plainSqlOf(rules: RoleRules): Access['plainSql'] {
   return rules.sql ?? (hasRules(rules) ? 'guarded' : 'passthrough');
 }
 

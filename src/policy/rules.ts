@@ -6,8 +6,8 @@ import { compileExpression, typedAsColumn } from './expression.js';
 import { ancestorsOf, spreadThroughInheritance } from './inheritance.js';
 import {
   COLUMN,
+  eachMatch,
   type Match,
-  matchName,
   NameError,
   type NameShape,
   qualifiedName,
@@ -43,7 +43,7 @@ export async function compileRules(role: string, rules: RoleRules, catalog: Cata
   ) {
     try {
       await mapInSlices(
-        matchName(text, shapes, entries, (entry) => entry.columnNames),
+        eachMatch(text, shapes, entries, (entry) => entry.columnNames),
         apply,
       );
     } catch (error) {
@@ -96,7 +96,7 @@ export async function compileRules(role: string, rules: RoleRules, catalog: Cata
   if (!hasRules(rules)) return { verdicts, problems, unusableViews: [] };
   await mapInSlices(entries, (entry) => hideDerivedColumns(entry, verdicts));
   await spreadThroughInheritance(verdicts, catalog);
-  return { verdicts, problems, unusableViews: hideUnsafeViews(verdicts, trusted, catalog) };
+  return { verdicts, problems, unusableViews: await hideUnsafeViews(verdicts, trusted, catalog) };
 }
 
 function withholdUnshown(

@@ -21,6 +21,9 @@ export interface Verdict {
 
 /** By oid. A relation that has no verdict is not restricted. */
 export class Verdicts extends Map<number, Verdict> {
+  /** Views that reach something withheld, and are usable only because they, or views under them, are trusted. */
+  readonly onTrust = new Set<number>();
+
   of(oid: number): Verdict {
     const verdict = this.get(oid) ?? { hiddenColumns: new Map(), masks: new Map(), filters: [] };
     this.set(oid, verdict);

@@ -2,6 +2,8 @@ import type { Node, SelectStmt } from '@pgsql/types';
 import { loadModule, parseSync } from 'libpg-query';
 
 await loadModule();
+// WebAssembly is compiled on first use, which would otherwise hold up every session.
+parseSync('SELECT 1');
 
 export class SqlSyntaxError extends Error {
   override name = 'SqlSyntaxError';

@@ -80,6 +80,25 @@ test('a rule on a parent or a child binds the other', async () => {
   assert.deepEqual(await rowsOf('TABLE notes', configWith({ hide: ['shop.*notes.body'] })), [['1'], ['2']]);
 });
 
+test("a rule on one of a child's parents binds its rows in the other", async () => {
+  await shop.admin(`
+    CREATE TABLE cards (pin text); CREATE TABLE assets (pin text); CREATE TABLE gift_cards () INHERITS (cards, assets);
+    INSERT INTO assets VALUES ('own'); INSERT INTO gift_cards VALUES ('SECRET'); GRANT SELECT ON assets TO team`);
+  for (const rules of [{ hide: ['shop.cards.pin'] }, { hide: ['shop.cards'] }, { rows: { 'shop.cards': 'false' } }]) {
+    assert.deepEqual(await rowsOf('TABLE assets', configWith(rules)), [['own']]);
+  }
+});
+
+test('an error cannot quote a row that a trusted view leaves out', async () => {
+  await shop.admin(`
+    CREATE VIEW eu_orders AS SELECT status FROM orders WHERE lower(upper(lower(region))) = 'eu';
+    CREATE VIEW over_eu_orders AS TABLE eu_orders; GRANT SELECT ON eu_orders, over_eu_orders TO team`);
+  const config = configWith({ hide: ['shop.orders'], trust_views: ['shop.eu_orders'] });
+  for (const view of ['eu_orders', 'over_eu_orders']) {
+    await assert.rejects(rowsOf(`SELECT FROM ${view} WHERE status::bool`, config), /"(paid|open|void)"/);
+  }
+});
+
 test('where several entries apply, the strictest wins', async () => {
   const config = withRoles({
     team: {

@@ -1,11 +1,11 @@
 import type { Node } from '@pgsql/types';
-import type { Catalog, CatalogEntry } from '../../catalog/catalog.js';
+import { type Catalog, type CatalogEntry, findEntry } from '../../catalog/catalog.js';
 import { findNodes, nameParts } from '../../sql/tree.js';
 
 /** The other tables that a compiled mask or filter reads. */
 export function tablesReadBy(expression: Node, catalog: Catalog): CatalogEntry[] {
-  return findNodes(expression, 'RangeVar').flatMap(({ RangeVar: { schemaname, relname } }) =>
-    [...catalog.entries.values()].filter(({ schema, name }) => schema === schemaname && name === relname),
+  return findNodes(expression, 'RangeVar').flatMap(
+    ({ RangeVar: { schemaname = '', relname = '' } }) => findEntry(catalog, schemaname, relname) ?? [],
   );
 }
 
