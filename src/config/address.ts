@@ -3,7 +3,7 @@ import { join } from 'node:path';
 /** A TCP address or a Unix socket's file, in the form that `net.connect` and `server.listen` take. */
 export type Address = { readonly host: string; readonly port: number } | { readonly path: string };
 
-export const SSL_MODES = ['disable', 'prefer', 'require', 'verify-ca', 'verify-full'] as const;
+const SSL_MODES = ['disable', 'prefer', 'require', 'verify-ca', 'verify-full'] as const;
 export type SslMode = (typeof SSL_MODES)[number];
 
 export interface Upstream {

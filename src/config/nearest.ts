@@ -1,7 +1,7 @@
 import { closest, distance } from 'fastest-levenshtein';
 
 /** The known name that a mistyped one most likely stands for, if any is close. */
-export function nearestName(name: string, known: readonly string[]): string | undefined {
+function nearestName(name: string, known: readonly string[]): string | undefined {
   if (known.length === 0) return undefined;
   const folded = known.map((candidate) => candidate.toLowerCase());
   const best = closest(name.toLowerCase(), folded);

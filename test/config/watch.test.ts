@@ -2,8 +2,9 @@ import assert from 'node:assert/strict';
 import { EventEmitter, once } from 'node:events';
 import { renameSync, rmSync, writeFileSync } from 'node:fs';
 import { test, type TestContext } from 'node:test';
+import { looksCutShort } from '../../src/config/cut-short.js';
 import { loadConfig } from '../../src/config/load.js';
-import { looksCutShort, watchConfig } from '../../src/config/watch.js';
+import { watchConfig } from '../../src/config/watch.js';
 import { scratchFile } from '../support/scratch.js';
 
 const START = 'roles:\n  support:\n    hide:\n      - shop.a\n';
@@ -32,34 +33,49 @@ function watch(context: TestContext) {
   return { file, outcomeOf, write, hidden: () => watcher.current().roles.support?.hide.join() };
 }
 
-test('takes a file that is edited, replaced, or put back as it was', async (context) => {
+test('takes a file that is edited or replaced', async (context) => {
   const { file, outcomeOf, write, hidden } = watch(context);
   await write(WHOLE.replace('shop.b', 'shop.c'));
   assert.equal(hidden(), 'shop.a,shop.c');
   writeFileSync(`${file}.new`, `${WHOLE}      - shop.d\n`);
   await outcomeOf(() => renameSync(`${file}.new`, file));
   assert.equal(hidden(), 'shop.a,shop.b,shop.d');
-  await write(WHOLE);
-  assert.equal(hidden(), 'shop.a,shop.b');
+  // An earlier version is also where a later one may be cut.
+  assert.match(await write(WHOLE), /may be half written/);
 });
 
 test('keeps the last good config while the file is broken, missing or cut short', async (context) => {
   const { file, outcomeOf, write, hidden } = watch(context);
   assert.match(await write('roles: ['), /askgate.yaml:1/);
   assert.match(await outcomeOf(() => rmSync(file)), /could not be read/);
-  assert.match(await write(START), /may be half written/);
-  assert.match(await write(''), /may be half written/);
-  assert.match(await outcomeOf(() => process.kill(process.pid, 'SIGHUP')), /may be half written/);
+  for (const cut of [START, '', '# A heading\n']) {
+    assert.match(await write(cut), /may be half written/);
+    assert.match(await outcomeOf(() => process.kill(process.pid, 'SIGHUP')), /may be half written/);
+  }
   assert.equal(hidden(), 'shop.a,shop.b');
 });
 
-test('an end marker or SIGHUP says that the last rule was removed on purpose', async (context) => {
-  const { outcomeOf, write, hidden } = watch(context);
+test('an end marker says that the last rule was removed on purpose, and every later version needs one', async (context) => {
+  const { write, hidden } = watch(context);
   await write(`${START}...\n`);
   assert.equal(hidden(), 'shop.a');
-  assert.match(await write('roles:\n  support:\n'), /may be half written/);
-  await outcomeOf(() => process.kill(process.pid, 'SIGHUP'));
+  assert.match(await write(`${START}      - shop.x\n      - shop.y\n`), /may be half written/);
+  await write('roles:\n  support:\n...\n');
   assert.equal(hidden(), '');
+});
+
+test('SIGHUP takes a shorter file that has the same role rules', async (context) => {
+  const { outcomeOf, write } = watch(context);
+  await write(`${WHOLE}auth: password\n`);
+  assert.match(await write(WHOLE), /may be half written/);
+  assert.equal(await outcomeOf(() => process.kill(process.pid, 'SIGHUP')), 'reloaded');
+});
+
+test('a cut is noticed after an edited line, and where two roles end alike', () => {
+  const twins = `${WHOLE}  sales:\n    hide:\n      - shop.a\n      - shop.b\n`;
+  assert.ok(looksCutShort(`auth: relay\n${WHOLE}`, twins));
+  assert.ok(looksCutShort(WHOLE.replace('shop.b', 'shop.x'), twins));
+  assert.ok(!looksCutShort(twins.replace('sales', 'sellers'), twins));
 });
 
 test('a cut at any character is noticed, also after an edit above it', () => {
