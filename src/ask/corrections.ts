@@ -1,7 +1,8 @@
 import type { SelectStmt } from '@pgsql/types';
 import type { Session } from '../db/session.js';
 import { GuardError } from '../guard/guard-error.js';
-import { parseSelect, SqlSyntaxError } from '../sql/parse.js';
+import { parseTyped } from '../guard/plain.js';
+import { isNode } from '../sql/tree.js';
 import { correctionDenied } from './errors.js';
 import type { Inquiry } from './inquiry.js';
 import { normalised } from './verified.js';
@@ -13,11 +14,9 @@ const mayCorrect = ({ access }: Inquiry) => !access.verifiedOnly && access.plain
 /** The SELECT of `ASK '…' AS SELECT …`. It is plain SQL, so a role that may send none may not send this. */
 export function parseCorrection(sql: string, inquiry: Inquiry): SelectStmt {
   if (!mayCorrect(inquiry)) throw correctionDenied(inquiry.access.identity.role);
-  try {
-    return parseSelect(sql);
-  } catch (error) {
-    throw error instanceof SqlSyntaxError ? new GuardError('syntax', error.message) : error;
-  }
+  const statement = parseTyped(sql);
+  if (!isNode(statement, 'SelectStmt')) throw new GuardError('statement', 'a correction must be a SELECT');
+  return statement.SelectStmt;
 }
 
 /** Each session's own answers to its questions. They end with it, and reach no other. */

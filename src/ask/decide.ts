@@ -63,9 +63,10 @@ export class Decider {
     const linked = await stopwatch.time('link', () => linkQuestion(question.text, outline, config.glossary, stored));
     const prompt = renderPrompt(linked);
     const task = { question: linked, prompt, job, stopwatch };
-    // The roles are in the key so that "cached" tells nobody what another role has asked.
+    // "cached" must tell nobody what another role has asked, nor another tenant of the same role.
+    const isShared = linked.outline.every(({ relation }) => relation.sameForEverySession);
     const key = createHash('sha256')
-      .update(JSON.stringify([access.identity, prompt, this.generator.promptFor(task)]))
+      .update(JSON.stringify([access.identity, isShared || inquiry.sessionId, prompt, this.generator.promptFor(task)]))
       .digest('base64');
     const cached = this.accepted.get(key);
 

@@ -13,6 +13,8 @@ export interface Inquiry {
   readonly question: Question;
   readonly config: Config;
   readonly session: Session;
+  /** The same for all of a connection's questions. */
+  readonly sessionId: string;
   readonly access: Access;
   readonly outline: Outline<KnownRelation>;
   readonly stored: StoredValues;

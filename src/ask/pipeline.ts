@@ -1,4 +1,6 @@
+import { randomUUID } from 'node:crypto';
 import type { Config } from '../config/config.js';
+import type { Session } from '../db/session.js';
 import { EngineError } from '../engine/engine.js';
 import { GeneratorError, type Generator } from '../generators/generator.js';
 import { knownOutline } from '../link/annotate.js';
@@ -45,6 +47,7 @@ class Pipeline implements Asker {
   private readonly decider: Decider;
   private readonly corrections = new Corrections();
   private readonly rateLimit = new RateLimit();
+  private readonly sessionIds = new WeakMap<Session, string>();
 
   constructor(private readonly parts: AskerParts) {
     this.decider = new Decider(parts.engine, parts.generator);
@@ -119,7 +122,9 @@ class Pipeline implements Asker {
       if (outline.length === 0) throw errors.nothingVisible(access.identity.role);
       const job = { signal: caller.signal, owner: access.identity.loginRole };
       const stored = new StoredValues(session, access);
-      return await work({ question, config, session, access, outline, stored, job, stopwatch }, recorder);
+      const sessionId = this.sessionIds.get(caller.session) ?? randomUUID();
+      this.sessionIds.set(caller.session, sessionId);
+      return await work({ question, config, session, sessionId, access, outline, stored, job, stopwatch }, recorder);
     } catch (cause) {
       const error = forClient(cause);
       recorder.fail(error);

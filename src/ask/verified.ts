@@ -24,11 +24,12 @@ interface Slot {
 
 const NUMBER = String.raw`\d+(?:\.\d+)?`;
 
+const MEANINGFUL =
+  /\$?(?:\d+|(?<!\S)(?=\.\d))(?:\.\d+)?(?![\p{L}\p{N}])|[\p{L}\p{M}\p{N}]+|[\p{S}%*/#&]|!(?==)|(?<!\S)-/gu;
+
 /** Without case and punctuation. Signs that change a meaning, such as < or -, stay. */
 export function normalised(question: string): string {
-  return (question.toLowerCase().match(/\$?\d+(?:\.\d+)?(?![\p{L}\d])|[\p{L}\d]+|[<>=%+]|(?<!\S)-(?=\d)/gu) ?? []).join(
-    ' ',
-  );
+  return (question.toLowerCase().match(MEANINGFUL) ?? []).join(' ');
 }
 
 const hasOnce = (text: string, words: string) => words !== '' && ` ${text} `.split(` ${words} `).length === 2;
@@ -75,7 +76,7 @@ async function withAskedValues(entry: Entry, select: SelectStmt, inquiry: Inquir
   const pattern = slots.reduce(
     (text, { words, comparison }, at) =>
       text.replace(` ${words} `, ` (?<slot${at}>${comparison ? '.{1,60}?' : NUMBER}) `),
-    ` ${question} `.replace(/[$+.](?!\d)|\$/g, '\\$&'),
+    ` ${question} `.replace(/[$+*^|]/g, '\\$&'),
   );
   const groups = new RegExp(`^${pattern}$`, 'u').exec(` ${normalised(inquiry.question.text)} `)?.groups;
   if (!groups) return undefined;
@@ -90,7 +91,7 @@ async function withAskedValues(entry: Entry, select: SelectStmt, inquiry: Inquir
 }
 
 /** Undefined where the query touches what the role cannot see: for that role the entry does not exist. */
-export function visibleQuery({ sql }: Entry, { access }: Inquiry): SelectStmt | undefined {
+export function visibleQuery({ sql }: Entry, { access }: Pick<Inquiry, 'access'>): SelectStmt | undefined {
   try {
     const select = parseSelect(sql);
     guardSelect(select, access, { parameters: Number.MAX_SAFE_INTEGER });

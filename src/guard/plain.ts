@@ -35,11 +35,7 @@ let lastSchemaId = 0;
 
 /** Checks and rewrites one statement typed by a role whose plain SQL is `guarded` or `deny`, or throws a GuardError. */
 export function guardPlain(sql: string, access: Access, answers: Answers = new Map()): GuardedStatement {
-  if (sql.length > MAX_CHARACTERS) {
-    throw new GuardError('size', `statement is longer than ${MAX_CHARACTERS} characters`, {
-      hint: 'Pass long lists as an array parameter.',
-    });
-  }
+  checkLength(sql);
   if (!schemaIds.has(access.schema)) schemaIds.set(access.schema, ++lastSchemaId);
   const context = [schemaIds.get(access.schema), access.plainSql, access.identity.searchPath, [...answers]];
   const key = JSON.stringify(context) + sql;
@@ -52,7 +48,7 @@ export function guardPlain(sql: string, access: Access, answers: Answers = new M
 }
 
 function guardUnseen(sql: string, access: Access, answers: Answers): GuardedStatement {
-  const statement = copyTree(parseOne(sql));
+  const statement = copyTree(parseTyped(sql));
   if (!statement) return { sql: '', limited: false };
 
   const read = { relations: new Set<VisibleRelation>(), answers: false, catalogs: false };
@@ -83,7 +79,17 @@ function guardUnseen(sql: string, access: Access, answers: Answers): GuardedStat
   return { sql: printVerified(statement), limited: hasQuery && !onlyBrowses };
 }
 
-function parseOne(sql: string): Node | undefined {
+function checkLength(sql: string): void {
+  if (sql.length > MAX_CHARACTERS) {
+    throw new GuardError('size', `statement is longer than ${MAX_CHARACTERS} characters`, {
+      hint: 'Pass long lists as an array parameter.',
+    });
+  }
+}
+
+/** One statement that a client typed, or a GuardError. */
+export function parseTyped(sql: string): Node | undefined {
+  checkLength(sql);
   try {
     const [statement, ...others] = parseStatements(sql);
     if (others.length > 0) throw new GuardError('statement', 'cannot take more than one statement here');

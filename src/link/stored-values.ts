@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { Column } from '../catalog/relation.js';
+import { CATALOG_SETTINGS } from '../catalog/catalog-sql.js';
 import { mapInSlices } from '../catalog/slices.js';
 import { PgError, SessionAborted } from '../db/pg-error.js';
 import type { Row, Session } from '../db/session.js';
@@ -151,7 +152,7 @@ export class StoredValues {
     );
     const rows =
       wanted.length > 0
-        ? await this.attempt(LISTED_VALUES, [JSON.stringify(wanted)], { search_path: 'pg_catalog, pg_temp' })
+        ? await this.attempt(LISTED_VALUES, [JSON.stringify(wanted)], { search_path: CATALOG_SETTINGS.search_path })
         : [];
     return (rows ?? []).map(([at, column, value]) => ({ at: Number(at), column: column!, value: value! }));
   }

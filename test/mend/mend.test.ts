@@ -97,7 +97,7 @@ test('names go back to their real forms, through subqueries too', () => {
       'owner 3',
       outline,
     ),
-    'WITH d AS (SELECT "docNo" AS doc_no FROM "Ops"."FreightDocs" WHERE "ownerId" = 3) SELECT doc_no FROM d',
+    'WITH d AS (SELECT "docNo" AS doc_no FROM "Ops"."FreightDocs" WHERE "ownerId" = 3) SELECT d.doc_no FROM d',
   );
 });
 
