@@ -30,7 +30,9 @@ async function checkLiteral(
   const { column } = field;
   const place = `"${relation.name}.${column.name}"`;
   const { index, wholeRows } = await stored.sample(relation);
-  const linked = question.values.filter(({ value }) => matchKey(value) === matchKey(written));
+  const linked = question.values.filter(({ value, mention }) =>
+    [value, mention].map(matchKey).includes(matchKey(written)),
+  );
   const known = [
     ...linked.filter((found) => found.field === field),
     ...index.spelledAs(matchKey(written)).filter((found) => found.column === column.name),

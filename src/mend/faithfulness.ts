@@ -1,5 +1,5 @@
 import { holdsCodes, labelCodesHint } from '../prompt/codes.js';
-import { fieldOf } from '../prompt/outline.js';
+import { fieldOf, isKeyField } from '../prompt/outline.js';
 import type { LinkedQuestion } from '../prompt/render.js';
 import { isFunctionWord, mentions, stemsOf } from '../prompt/words.js';
 import { numberOf } from '../sql/expressions.js';
@@ -14,7 +14,7 @@ const NEGATION = /\b(not|never|without|except|excluding)\b|n't\b/i;
 const NEGATIVE_SQL = /\b(not|null|except|false)\b|<>|!=|[<>]|= 0\b|'(n|no|f)'/i;
 
 /** Numbers that the query compares with or counts to, and that the question does not give. */
-function doubtInventedNumbers(scopes: readonly Scope[], given: Set<number>): Doubt[] {
+function doubtInventedNumbers(scopes: readonly Scope[], text: string, given: Set<number>): Doubt[] {
   const limits = scopes.flatMap(({ select }) => numberOf(select.limitCount) ?? []).filter((limit) => limit !== 1);
   const doubts: Doubt[] = limits
     .filter((limit) => !given.has(limit))
@@ -23,9 +23,16 @@ function doubtInventedNumbers(scopes: readonly Scope[], given: Set<number>): Dou
   for (const comparison of scopes.flatMap((scope) => comparisonsOf(scope))) {
     const { source, field, constant } = comparison;
     const number = numberOf(constant);
+    const table = source.table!;
+    if (isEquality(comparison) && isKeyField(table, field) && mentions(text, `${number} ${table.name}`)) {
+      doubts.push({
+        factor: 0.05,
+        reason: `The question asks for ${number} rows, and not for the row numbered ${number}.`,
+      });
+    }
     if (number === undefined || given.has(Math.abs(number)) || numbersIn(field.column.comment ?? '').has(number))
       continue;
-    const { relation } = source.table!;
+    const { relation } = table;
     if (isEquality(comparison) && holdsCodes(field.column)) {
       const reason = `Nothing says what ${number} means in "${relation.name}.${field.column.name}".`;
       doubts.push({ factor: 0, reason, hint: labelCodesHint(relation, field.column) });
@@ -104,7 +111,7 @@ export function doubtFaithfulness(sql: string, scopes: readonly Scope[], questio
     [question.text, ...question.glossary, ...question.values.map(({ value }) => value)].join(' '),
   );
   return [
-    ...doubtInventedNumbers(scopes, given),
+    ...doubtInventedNumbers(scopes, question.text, given),
     ...doubtDroppedConditions(sql, question),
     ...doubtUnusedNames(sql, scopes, question),
     ...doubtNamesakes(scopes, question),

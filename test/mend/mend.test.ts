@@ -135,6 +135,7 @@ describe('a query that strays from its question is doubted', () => {
     ['orders over $5', 'select id from orders', /does not use "5"/],
     ['top five orders', 'select id from orders order by total desc limit 5', undefined],
     ['busiest', 'select total from orders group by customer_id', /differs within the groups/],
+    ['show 10 orders', 'select * from orders where id = 10', /asks for 10 rows/],
     ['large orders', 'select id from orders where total > 1000', /does not give the number 1000/],
     ['orders over 70', 'select id from orders', /does not use "70"/],
     ['orders last month', 'select id from orders', /does not use "last month"/],
