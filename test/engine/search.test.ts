@@ -72,10 +72,11 @@ describe('the search', () => {
   });
 });
 
-it('ends a query only outside quotes', () => {
+it('ends a query only outside quotes and comments', () => {
   assert.equal(finishedQuery(` select 'a;b', "c;d", 'it''s;'`, []), undefined);
   assert.equal(finishedQuery(` select 'a;"b');\n`, []), `select 'a;"b')`);
   assert.equal(finishedQuery('select 1\n```', ['```']), 'select 1');
+  assert.equal(finishedQuery("-- each user's; all\nselect 1;", []), "-- each user's; all\nselect 1");
 });
 
 it('does not take the zeros of a large number for a loop', () => {

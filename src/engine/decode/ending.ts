@@ -3,15 +3,17 @@ const MIN_LOOP_TURNS = 3;
 /** Honest SQL repeats short runs, such as the zeros of a number. */
 const MIN_LOOP_TOKENS = 24;
 
-/** The query in `text`, once a semicolon or one of `stops` has come outside quotes. */
+/** The query in `text`, once a semicolon or one of `stops` has come outside quotes and comments. */
 export function finishedQuery(text: string, stops: readonly string[]): string | undefined {
-  let quote: string | undefined;
+  let closer: string | undefined;
   for (let i = 0; i < text.length; i++) {
     const character = text[i];
-    if (quote) {
-      if (character === quote) quote = undefined;
+    if (closer) {
+      if (character === closer) closer = undefined;
     } else if (character === "'" || character === '"') {
-      quote = character;
+      closer = character;
+    } else if (text.startsWith('--', i)) {
+      closer = '\n';
     } else if (character === ';' || stops.some((stop) => text.startsWith(stop, i))) {
       return text.slice(0, i).trim();
     }
