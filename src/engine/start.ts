@@ -1,13 +1,6 @@
 import { resolve } from 'node:path';
 import type { Engine } from './engine.js';
-import {
-  BUILT_IN_PROBE,
-  readBinding,
-  readManifest,
-  readProbe,
-  type Binding,
-  type Manifest,
-} from './gate/probe-folder.js';
+import { BUILT_IN_PROBE, openProbe, type Binding, type Manifest } from './gate/probe-folder.js';
 import type { Probe } from './gate/trge.js';
 import { GRAPH_VERSION } from './model/built.js';
 import { cachePath, createOnce } from './model/cache.js';
@@ -35,6 +28,8 @@ export interface ReaderOptions extends ModelOptions {
   /** The adapter's file. Without one the model reads prompts inside its chat template. */
   readonly adapter?: string;
   readonly layer: number;
+  /** Holds a hub model at the revision that a probe was fitted to. */
+  readonly expected?: ModelId;
 }
 
 /** A model with no probe yet. */
@@ -51,9 +46,7 @@ export interface RunningEngine extends Engine, Reader {
 
 /** Starts the model that a probe was fitted to, downloading and building it if this is the first time. */
 export async function startEngine(options: EngineOptions = {}): Promise<RunningEngine> {
-  const folder = options.probe ?? BUILT_IN_PROBE;
-  const manifest = readManifest(folder);
-  const [probe, binding] = await Promise.all([readProbe(folder, manifest), readBinding(folder, manifest)]);
+  const { manifest, probe, binding } = await openProbe(options.probe ?? BUILT_IN_PROBE);
   const source = await find(options, manifest.model);
   return Object.assign(await launch(source, binding, probe, options), { manifest, binding });
 }
@@ -62,7 +55,7 @@ export async function startEngine(options: EngineOptions = {}): Promise<RunningE
 export async function startReader(options: ReaderOptions): Promise<Reader> {
   const path = options.adapter && resolve(options.adapter);
   const adapter = path ? { path, sha256: await fileSha256(path) } : undefined;
-  const source = await find(options);
+  const source = await find(options, options.expected);
   const binding = { model: source.id, adapter, layer: options.layer };
   return Object.assign(await launch(source, binding, undefined, options), { binding });
 }

@@ -38,14 +38,15 @@ it('gates with the scores that fitting saw', async () => {
   assert.deepEqual(await scoreStates(await readProbe(probe), states), [{ answerability, kind }]);
 });
 
-it('refers to the built-in adapter by its hash, without a copy', async () => {
+it('keeps its own copy of the built-in adapter, which a later release may change', async () => {
   const manifest = readManifest(probe);
   const adapter = { path: BUILT_IN_ADAPTER, sha256: await fileSha256(BUILT_IN_ADAPTER) };
   const binding = { model: manifest.model, layer: manifest.layer, adapter };
   const folder = scratchFolder();
   await saveProbe(folder, { probe: await readProbe(probe), binding, calibration: manifest });
-  assert.deepEqual(readdirSync(folder), ['manifest.json', 'probe.safetensors']);
-  assert.deepEqual(await readBinding(folder, readManifest(folder)), binding);
+  assert.deepEqual(readdirSync(folder), ['adapter.safetensors', 'manifest.json', 'probe.safetensors']);
+  const copy = { ...adapter, path: join(folder, 'adapter.safetensors') };
+  assert.deepEqual(await readBinding(folder, readManifest(folder)), { ...binding, adapter: copy });
 });
 
 describe('the engine does not start', () => {

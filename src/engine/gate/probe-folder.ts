@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync } from 'node:fs';
+import { accessSync, constants, existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { z } from 'zod';
 import { PROMPT_FORMAT, REFUSAL_KINDS } from '../../prompt/prompt.js';
 import { EngineError } from '../engine.js';
-import { fileSha256, readJson, sha256 } from '../model/files.js';
+import { fileSha256, readJson, setupError, sha256 } from '../model/files.js';
 import { toFloat16 } from '../model/floats.js';
 import { encodeSafetensors, SafetensorsFile } from '../model/safetensors.js';
 import { modelIdSchema, type ModelId } from '../model/source.js';
@@ -53,6 +53,19 @@ export interface Binding {
   readonly layer: number;
 }
 
+export interface StoredProbe {
+  readonly manifest: Manifest;
+  readonly probe: Probe;
+  readonly binding: Binding;
+}
+
+/** Reads a probe's folder, and checks its files against its manifest. */
+export async function openProbe(folder: string): Promise<StoredProbe> {
+  const manifest = readManifest(folder);
+  const [probe, binding] = await Promise.all([readProbe(folder, manifest), readBinding(folder, manifest)]);
+  return { manifest, probe, binding };
+}
+
 export function readManifest(folder: string = BUILT_IN_PROBE): Manifest {
   const manifest = readJson(join(folder, MANIFEST_FILE), manifestSchema);
   if (manifest.promptFormat !== PROMPT_FORMAT) {
@@ -80,7 +93,28 @@ export async function readBinding(folder: string, { model, adapter, layer }: Man
   return { model, adapter: { path, sha256: adapter.sha256 }, layer };
 }
 
-/** Copies the adapter into the folder too, unless it is the built-in one. */
+/** Throws unless `saveProbe` could write there, and would replace nothing but a user's probe. */
+export function checkProbeTarget(folder: string): void {
+  try {
+    let nearest = resolve(folder);
+    while (!existsSync(nearest)) nearest = dirname(nearest);
+    const entries = readdirSync(nearest);
+    accessSync(nearest, constants.W_OK);
+    if (!existsSync(folder) || entries.length === 0) return;
+    if (realpathSync(folder) === realpathSync(BUILT_IN_PROBE)) throw new Error('it holds the built-in probe');
+    if (!holdsProbe(folder)) throw new Error('it is neither empty nor the folder of a probe');
+  } catch (error) {
+    throw setupError(`cannot write a probe to "${folder}"`, error);
+  }
+}
+
+/** Of any version, and whole or not: a damaged probe is one to replace. */
+function holdsProbe(folder: string): boolean {
+  const path = join(folder, MANIFEST_FILE);
+  return existsSync(path) && /"promptFormat"\s*:/.test(readFileSync(path, 'utf8'));
+}
+
+/** The folder gets its own copy of the adapter, so that it still opens when a release changes the built-in one. */
 export async function saveProbe(
   folder: string,
   { probe, binding, calibration }: { probe: Probe; binding: Binding; calibration: Calibration },
@@ -101,9 +135,7 @@ export async function saveProbe(
     ...calibrationSchema.parse(calibration),
   });
   await mkdir(folder, { recursive: true });
-  if (adapter && !(await findAdapter(join(folder, ADAPTER_FILE), adapter.sha256))) {
-    await replaceFile(join(folder, ADAPTER_FILE), await readFile(adapter.path));
-  }
+  if (adapter) await replaceFile(join(folder, ADAPTER_FILE), await readFile(adapter.path));
   await replaceFile(join(folder, WEIGHTS_FILE), weights);
   await writeManifest(folder, manifest);
   return manifest;
