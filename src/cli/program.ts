@@ -3,6 +3,7 @@ import { Command, Option } from 'commander';
 import { parseCount, parseRate } from './arguments.js';
 
 const USAGE_ERROR = 2;
+const FEWEST_EXAMPLES = 60;
 const URL_HELP = 'postgres://USER@HOST:PORT/DATABASE, or a name; PG* variables and .pgpass fill in the rest';
 const QUESTIONS_HELP = 'labelled questions: JSONL, CSV, or a config file for its verified ones';
 
@@ -115,6 +116,22 @@ command(
       calibrate.error('error: give --false-refusals, --precision or both');
     }
     await (await import('./commands/calibrate.js')).calibrate(file, options);
+  });
+
+command(
+  'train',
+  "fit the gate's probe to your database, or to another model, with no labels",
+  'postgres://me@localhost/shop',
+  'shop --questions questions.csv --out probes/shop',
+)
+  .argument('[url]', URL_HELP, '')
+  .addOption(configOption())
+  .option('--questions <file>', 'labelled questions to use as well: JSONL or CSV')
+  .option('--out <folder>', 'where to write the probe (default: gate.probe, or else askgate-probe)')
+  .option('--examples <n>', 'about how many to fit to (default: 5000, or 1200 for a large schema)', parseCount)
+  .action(async (url, options, train: Command) => {
+    if (options.examples < FEWEST_EXAMPLES) train.error(`error: --examples must be ${FEWEST_EXAMPLES} or more`);
+    await (await import('./commands/train.js')).train(url, options);
   });
 
 command(

@@ -17,7 +17,7 @@ export interface ConfidenceChoice {
 }
 
 /** With fewer, the interval of any rate is too wide to act on. */
-const FEWEST_QUESTIONS = 20;
+export const FEWEST_QUESTIONS = 20;
 
 export function chooseThreshold(results: readonly Result[], falseRefusalRate: number): ThresholdChoice {
   const { answerable, unanswerable } = byLabel(results);
@@ -59,7 +59,7 @@ function requireEnough(count: number, what: string): void {
 }
 
 /** Halfway to the next lower score, so that another processor's rounding tips no question over. */
-function clearOfScores(cut: number, scores: readonly number[]): number {
+export function clearOfScores(cut: number, scores: readonly number[]): number {
   const nextLower = scores.toSorted((a, b) => a - b).findLast((score) => score < cut) ?? cut;
   return Math.floor(((cut + nextLower) / 2) * 1e6) / 1e6;
 }

@@ -52,7 +52,7 @@ function answerTables(answers: AnswerSummary): SummaryTable[] {
   ];
 }
 
-function formatAuroc(auroc: number | null): string {
+export function formatAuroc(auroc: number | null): string {
   return auroc === null ? NOTHING : (100 * auroc).toFixed(1);
 }
 

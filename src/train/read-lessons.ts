@@ -1,11 +1,21 @@
 import type { Engine } from '../engine/engine.js';
-import type { Lesson } from './examples/lesson.js';
+import type { RefusalKind } from '../prompt/prompt.js';
 import type { ProbeExample } from './probe/fit.js';
+
+/** What a probe needs of a lesson. An exercise with no `kind` is answerable. */
+export interface GateLesson {
+  readonly schema: string;
+  readonly exercises: readonly { readonly question: string; readonly kind?: RefusalKind }[];
+}
+
+export function exerciseCount(lessons: readonly GateLesson[]): number {
+  return lessons.reduce((sum, { exercises }) => sum + exercises.length, 0);
+}
 
 /** Runs lessons through the model's lower layers, giving what a probe is fitted to. */
 export async function readLessons(
   engine: Pick<Engine, 'states'>,
-  lessons: readonly Lesson[],
+  lessons: readonly GateLesson[],
   onLesson?: () => void,
 ): Promise<ProbeExample[]> {
   const examples: ProbeExample[] = [];
@@ -14,12 +24,7 @@ export async function readLessons(
       schema,
       exercises.map(({ question }) => question),
     );
-    for (const [at, exercise] of exercises.entries()) {
-      examples.push({
-        states: states[at]!,
-        ...('kind' in exercise ? { answerable: false, kind: exercise.kind } : { answerable: true }),
-      });
-    }
+    for (const [at, { kind }] of exercises.entries()) examples.push({ states: states[at]!, answerable: !kind, kind });
     onLesson?.();
   }
   return examples;

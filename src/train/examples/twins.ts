@@ -1,3 +1,4 @@
+import type { Relation } from '../../catalog/relation.js';
 import { isKeyField, withFields, type Field, type Outline, type Table } from '../../prompt/outline.js';
 import { isFunctionWord, stemsOf } from '../../prompt/words.js';
 import type { Random } from '../random.js';
@@ -28,7 +29,7 @@ export class Hidden {
     return choice !== undefined;
   }
 
-  apply(outline: Outline): Outline {
+  apply<Source extends Relation>(outline: Outline<Source>): Outline<Source> {
     return outline
       .filter((table) => !this.tables.has(table))
       .map((table) =>
