@@ -1,37 +1,19 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { connect as connectSocket, type Socket } from 'node:net';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { after, test, type TestContext } from 'node:test';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { connect as connectTls } from 'node:tls';
 import pg from 'pg';
-import { generate } from 'selfsigned';
 import { log } from '../../src/observe/log.js';
 import { readBytes, readMessage } from '../../src/proxy/login/sockets.js';
 import { Backend, cstring, encode, Frontend, int32, messageOf } from '../../src/wire/message.js';
 import { openingPacket, SSL_REQUEST } from '../../src/wire/opening.js';
+import { certificate } from '../support/certificate.js';
 import { runSql, startPostgres } from '../support/postgres.js';
+import { scratchFolder } from '../support/scratch.js';
 import { ask, proxyFor, sendAndRead, valuesOf } from './support/harness.js';
 import { cancelPacket, query, startupPacket } from './support/raw-client.js';
-
-const folder = mkdtempSync(join(tmpdir(), 'askgate-tls-'));
-
-async function certificate(name: string) {
-  const altNames = [{ type: 2 as const, value: 'localhost' }];
-  const options = {
-    keyType: 'ec' as const,
-    algorithm: 'sha256',
-    extensions: [{ name: 'subjectAltName' as const, altNames }],
-  };
-  const pem = await generate([{ name: 'commonName', value: name }], options);
-  const files = { cert: join(folder, `${name}.crt`), key: join(folder, `${name}.key`) };
-  writeFileSync(files.cert, pem.cert);
-  writeFileSync(files.key, pem.private);
-  return { pem, files };
-}
 
 const [ofServer, ofProxy] = [await certificate('server'), await certificate('proxy')];
 const postgres = await startPostgres({
@@ -44,7 +26,7 @@ const postgres = await startPostgres({
     'local all all scram-sha-256',
   ],
 });
-after(() => postgres.stop().then(() => rmSync(folder, { recursive: true })));
+after(() => postgres.stop());
 await runSql(
   postgres.url(),
   `CREATE ROLE trusted LOGIN; CREATE ROLE plain LOGIN PASSWORD 'secret';
@@ -160,6 +142,7 @@ test('direct TLS works with the right ALPN protocol, and a reload renews the cer
 });
 
 test('both legs can be Unix sockets', async (t) => {
+  const folder = scratchFolder();
   const [{ data_directory }] = (await runSql(postgres.url(), 'SHOW data_directory')) as [{ data_directory: string }];
   await start(t, { listen: `${folder}:6000`, upstream: `${data_directory}:${postgres.port}` });
   const client = new pg.Client({ host: folder, port: 6000, user: 'postgres', password: postgres.password });
