@@ -13,6 +13,13 @@ Take numbers and text from the question. Add no condition or LIMIT that it does 
 Write a relative date, such as last month, with current_date.
 Reply with the query alone, in a \`\`\`sql block. If the tables cannot answer the question, reply ${DECLINE}.`;
 
+/** A key, as it reads after its only column, and on a line of its own. */
+interface Constraint {
+  readonly columns: readonly string[];
+  readonly inline: string;
+  readonly apart: string;
+}
+
 const MAX_COMMENT_LENGTH = 500;
 const MAX_LISTED_LABELS = 30;
 
@@ -28,27 +35,35 @@ function labelsOf({ column: { labels } }: Field): string | undefined {
   return labels && labels.length <= MAX_LISTED_LABELS ? `one of ${labels.map(quoteLiteral).join(', ')}` : undefined;
 }
 
-function keysOf({ relation, fields, keys }: Table, outline: Outline): string[] {
+function keysOf({ relation, fields, keys }: Table, outline: Outline): Constraint[] {
   const primary = fields.filter(({ column }) => relation.primaryKey.includes(column.name)).map(({ name }) => name);
   const isWhole = primary.length > 0 && primary.length === relation.primaryKey.length;
   const foreign = keys
     .filter(({ to }) => outline.some(({ name }) => name === to))
-    .map(
-      ({ columns, to, toColumns }) => `FOREIGN KEY (${columns.join(', ')}) REFERENCES ${to} (${toColumns.join(', ')})`,
-    );
-  return [...(isWhole ? [`PRIMARY KEY (${primary.join(', ')})`] : []), ...foreign];
+    .map(({ columns, to, toColumns }) => {
+      const inline = `REFERENCES ${to} (${toColumns.join(', ')})`;
+      return { columns, inline, apart: `FOREIGN KEY (${columns.join(', ')}) ${inline}` };
+    });
+  const own = { columns: primary, inline: 'PRIMARY KEY', apart: `PRIMARY KEY (${primary.join(', ')})` };
+  return isWhole ? [own, ...foreign] : foreign;
+}
+
+function definitionOf({ name, column }: Field, keys: readonly Constraint[]): string {
+  // The guard allows no cast to a type of the database's own, so an enum's name would only mislead.
+  const type = column.family === 'enum' ? 'enum' : oneLine(column.type);
+  const own = keys.filter(({ columns }) => columns.length === 1 && columns[0] === name).map(({ inline }) => inline);
+  return [name, type, ...(column.notNull && !own.includes('PRIMARY KEY') ? ['NOT NULL'] : []), ...own].join(' ');
 }
 
 function createTable(table: Table, outline: Outline, showsValues: boolean): string {
-  const columns = table.fields.map((field) => {
-    const { type, family, notNull, comment } = field.column;
-    return {
-      // The guard allows no cast to a type of the database's own, so an enum's name would only mislead.
-      definition: `${field.name} ${family === 'enum' ? 'enum' : oneLine(type)}${notNull ? ' NOT NULL' : ''}`,
-      comment: commentOf(comment, showsValues ? labelsOf(field) : undefined),
-    };
-  });
-  const items = [...columns, ...keysOf(table, outline).map((definition) => ({ definition, comment: '' }))];
+  const keys = keysOf(table, outline);
+  const items = [
+    ...table.fields.map((field) => ({
+      definition: definitionOf(field, keys),
+      comment: commentOf(field.column.comment, showsValues ? labelsOf(field) : undefined),
+    })),
+    ...keys.filter(({ columns }) => columns.length > 1).map(({ apart }) => ({ definition: apart, comment: '' })),
+  ];
   const lines = items.map(
     ({ definition, comment }, at) => `  ${definition}${at < items.length - 1 ? ',' : ''}${comment}`,
   );
@@ -73,7 +88,7 @@ export function openingOf({ text, outline, values, glossary }: LinkedQuestion, s
     ...listOf('Definitions:', glossary),
     ...listOf('Stored values that the question may mean:', showsValues ? values.map(valueLine) : []),
     ...(/\$[1-9]/.test(text) ? ['A $n that stands for a value is a parameter: write it in the query as it is.'] : []),
-    `Question: ${oneLine(text)}`,
+    `Write a SQL SELECT query for this question: ${oneLine(text)}`,
   ];
   return [
     { role: 'system', content: [INSTRUCTIONS, ...tables].join('\n\n') },

@@ -45,7 +45,6 @@ interface Library {
     options: {
       directory: string;
       cli: false;
-      endpoints: { huggingFace?: string };
       onProgress(status: { totalSize: number; downloadedSize: number }): void;
     },
   ): Promise<string>;

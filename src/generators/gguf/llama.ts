@@ -35,7 +35,6 @@ export class Llama {
       const modelPath = await library.resolveModelFile(source, {
         directory: cachePath('gguf'),
         cli: false,
-        endpoints: { huggingFace: process.env.HF_ENDPOINT || undefined },
         onProgress: ({ downloadedSize: done, totalSize: total }) =>
           report({ phase: 'download', name: source, done, total }),
       });
