@@ -32,7 +32,7 @@ for (const [database = '', questions] of groupBy(answerable, ({ db }) => db)) {
   for (const { question, sql } of questions) {
     const started = performance.now();
     const granted = await access.accessFor(session);
-    const whole = knownOutline(granted, config);
+    const whole = await knownOutline(granted, config);
     const { outline } = await linkQuestion(question, whole, {}, new StoredValues(session, granted));
     times.push(performance.now() - started);
     const isShown = ({ table, field }: ReturnType<typeof targetOf>['needs'][number]) =>

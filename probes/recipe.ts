@@ -17,8 +17,9 @@ import {
 } from '../src/engine/gate/probe-folder.js';
 import { BUILT_IN_MODEL, findModel } from '../src/engine/model/source.js';
 import { startReader } from '../src/engine/start.js';
-import { chooseConfidence, chooseThreshold } from '../src/eval/calibration.js';
-import { gateScore } from '../src/eval/summary.js';
+import { chooseConfidence } from '../src/eval/calibration.js';
+import { byLabel, gateScore } from '../src/eval/summary.js';
+import { calibrationFor } from '../src/train/assessment.js';
 import { builtInCourse } from '../src/train/examples/built-in-course.js';
 import type { Lesson } from '../src/train/examples/lesson.js';
 import { DEFAULT_LAYER, DEFAULT_SHAPE, fitProbe } from '../src/train/probe/fit.js';
@@ -29,7 +30,6 @@ const CORPUS = path.join(BUILT_IN_PROBE, 'corpus');
 const TUNING_LESSONS = { count: 3000, size: { good: 14, twins: 3, bad: 2 } };
 const PROBE_LESSONS = { count: 700, size: { good: 10, twins: 7, bad: 3 } };
 const PROBE_EPOCHS = 3;
-const FALSE_REFUSALS = 0.045;
 const PRECISION = 0.9;
 
 const options = new Command('recipe')
@@ -100,15 +100,13 @@ async function calibrate(): Promise<void> {
   const config = parseConfig({ gate: { probe: probeFolder, threshold: 0 }, answers: { min_confidence: 0 } });
   const business = await scoreFile(path.join(CORPUS, 'dev.jsonl'), config, {});
   const spider = await scoreFile(path.join(options.data, 'spider', 'dev.jsonl'), config, {});
-  const { threshold } = chooseThreshold(business, FALSE_REFUSALS);
-  const minConfidence = Math.max(
-    ...[business, spider].map((results) => chooseConfidence(results, threshold, PRECISION).minConfidence),
-  );
-  const scores = business
-    .filter(({ answerable }) => answerable)
-    .map(gateScore)
-    .sort((a, b) => a - b);
-  const scoreDeciles = [1, 2, 3, 4, 5, 6, 7, 8, 9].map((tenth) => scores[Math.floor((tenth * scores.length) / 10)]!);
+  writeFileSync(work('calibration.json'), JSON.stringify({ business, spider }));
+  const { answerable, unanswerable } = byLabel(business);
+  const { threshold, scoreDeciles } = calibrationFor([
+    { good: answerable.map(gateScore), bad: unanswerable.map(gateScore) },
+  ]);
+  const cuts = [business, spider].map((results) => chooseConfidence(results, threshold, PRECISION).minConfidence);
+  const minConfidence = Math.max(...cuts);
   await writeManifest(probeFolder, { ...readManifest(probeFolder), threshold, minConfidence, scoreDeciles });
   console.log(`${probeFolder} has threshold ${threshold} and min_confidence ${minConfidence}.`);
 }

@@ -118,7 +118,7 @@ class Pipeline implements Asker {
     try {
       this.rateLimit.admit(access);
       const config = this.parts.config();
-      const outline = knownOutline(access, config);
+      const outline = await knownOutline(access, config);
       if (outline.length === 0) throw errors.nothingVisible(access.identity.role);
       const job = { signal: caller.signal, owner: access.identity.loginRole };
       const stored = new StoredValues(session, access);

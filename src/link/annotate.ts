@@ -1,13 +1,15 @@
+import { LRUCache } from 'lru-cache';
 import type { Column, ForeignKey } from '../catalog/relation.js';
+import { mapInSlices } from '../catalog/slices.js';
 import type { Config, TableNotes } from '../config/config.js';
 import { PgError } from '../db/pg-error.js';
 import { guardSelect } from '../guard/select.js';
 import type { Access, TrimmedSchema, VisibleRelation } from '../policy/access.js';
 import { matchName, NameError, type Match, type NameShape } from '../policy/pattern.js';
-import { outlineOf, type Outline } from '../prompt/outline.js';
+import { outliner, type Outline } from '../prompt/outline.js';
 import { parseSelect, SqlSyntaxError } from '../sql/parse.js';
 import { quoteName } from '../sql/print.js';
-import { withInferredJoins } from './joins.js';
+import { joinAdder } from './joins.js';
 
 /** A visible relation, with the DBA's notes worked into its comments and keys. */
 export interface KnownRelation extends VisibleRelation {
@@ -81,15 +83,24 @@ function knownRelations(access: Access, tables: Config['tables']): KnownRelation
   return [...known.values()];
 }
 
-const outlines = new WeakMap<TrimmedSchema, { searchPath: string; outline: Outline<KnownRelation> }>();
+const MAX_SEARCH_PATHS = 8;
+
+/** By search path. The config needs no place in the key, as a new one makes a new trimmed schema. */
+type Outlines = LRUCache<string, Promise<Outline<KnownRelation>>>;
+
+const outlines = new WeakMap<TrimmedSchema, Outlines>();
+
+async function buildOutline(access: Access, config: Config): Promise<Outline<KnownRelation>> {
+  const known = knownRelations(access, config.tables);
+  const joined = await mapInSlices(known, joinAdder(known));
+  return mapInSlices(joined, outliner(joined, access.identity.searchPath));
+}
 
 /** All that ASK knows of a role's schema. It is the same object until the schema, config or search path changes. */
-export function knownOutline(access: Access, config: Config): Outline<KnownRelation> {
+export function knownOutline(access: Access, config: Config): Promise<Outline<KnownRelation>> {
+  const known: Outlines = outlines.get(access.schema) ?? new LRUCache({ max: MAX_SEARCH_PATHS });
+  outlines.set(access.schema, known);
   const searchPath = JSON.stringify(access.identity.searchPath);
-  const known = outlines.get(access.schema);
-  if (known?.searchPath === searchPath) return known.outline;
-  const relations = knownRelations(access, config.tables);
-  const outline = outlineOf(withInferredJoins(relations), access.identity.searchPath);
-  outlines.set(access.schema, { searchPath, outline });
-  return outline;
+  if (!known.has(searchPath)) known.set(searchPath, buildOutline(access, config));
+  return known.get(searchPath)!;
 }

@@ -1,4 +1,4 @@
-import type { Column, ForeignKey, Relation } from '../catalog/relation.js';
+import type { Column, Relation } from '../catalog/relation.js';
 import { stemsOf } from '../prompt/words.js';
 
 /** A column that refers to another relation's key, though no constraint says so. */
@@ -35,7 +35,7 @@ function keyOf(relation: Relation): Column | undefined {
 function referringNames({ relation, key }: Target): string[] {
   const stems = stemsOf(key.name);
   const own = stems.join('');
-  if (KEY_WORDS.has(own)) return [entityOf(relation) + own];
+  if (KEY_WORDS.has(own)) return [entityOf(relation) + own].filter((name) => name !== own);
   const isBorrowed = relation.foreignKeys.some(({ columns }) => columns.includes(key.name));
   return !isBorrowed && (KEY_WORDS.has(stems.at(-1)!) || own.endsWith('id')) ? [own] : [];
 }
@@ -80,26 +80,34 @@ function inferTarget(from: Relation, column: Column, targets: Map<string, Target
   return undefined;
 }
 
-/** Joins that names imply where no key is declared: `user_id` to `users.id`, or an id name that tables share. */
-export function inferJoins(relations: readonly Relation[]): InferredJoin[] {
-  const targets = targetsByName(relations);
-  return relations.flatMap((from) => {
-    const declared = new Set(from.foreignKeys.flatMap(({ columns }) => columns));
-    return from.columns.flatMap((column) => {
-      const mayRefer = /(id|key|code|no|num|number|cd|sk|sku|ref)$/i.test(column.name) && !declared.has(column.name);
-      const target = mayRefer ? inferTarget(from, column, targets) : undefined;
-      return target ? [{ from, column: column.name, to: target.relation, toColumn: target.key.name }] : [];
-    });
+function joinsFrom(from: Relation, targets: Map<string, Target[]>): InferredJoin[] {
+  const declared = new Set(from.foreignKeys.flatMap(({ columns }) => columns));
+  return from.columns.flatMap((column) => {
+    const mayRefer = /(id|key|code|no|num|number|cd|sk|sku|ref)$/i.test(column.name) && !declared.has(column.name);
+    const target = mayRefer ? inferTarget(from, column, targets) : undefined;
+    return target ? [{ from, column: column.name, to: target.relation, toColumn: target.key.name }] : [];
   });
 }
 
+/** Joins that names imply where no key is declared: `user_id` to `users.id`, or an id name that tables share. */
+export function inferJoins(relations: readonly Relation[]): InferredJoin[] {
+  const targets = targetsByName(relations);
+  return relations.flatMap((from) => joinsFrom(from, targets));
+}
+
+/** Gives one of `relations` its inferred joins as foreign keys. */
+export function joinAdder<Source extends Relation>(relations: readonly Source[]): (relation: Source) => Source {
+  const targets = targetsByName(relations);
+  return (relation) => {
+    const inferred = joinsFrom(relation, targets).map(({ column, to, toColumn }) => ({
+      columns: [column],
+      to: to.oid,
+      toColumns: [toColumn],
+    }));
+    return { ...relation, foreignKeys: [...relation.foreignKeys, ...inferred] };
+  };
+}
+
 export function withInferredJoins<Source extends Relation>(relations: readonly Source[]): Source[] {
-  const inferred = new Map<Relation, ForeignKey[]>(relations.map((relation) => [relation, []]));
-  for (const { from, column, to, toColumn } of inferJoins(relations)) {
-    inferred.get(from)?.push({ columns: [column], to: to.oid, toColumns: [toColumn] });
-  }
-  return relations.map((relation) => ({
-    ...relation,
-    foreignKeys: [...relation.foreignKeys, ...inferred.get(relation)!],
-  }));
+  return relations.map(joinAdder(relations));
 }

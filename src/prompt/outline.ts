@@ -69,27 +69,38 @@ function fieldsOf(relation: Relation): Field[] {
   return relation.columns.map((column) => ({ name: claimName(plainName(column.name), taken), column }));
 }
 
+/** Gives one of `relations` as a table of their outline, so that a large one can be built a little at a time. */
+export function outliner<Source extends Relation>(
+  relations: readonly Source[],
+  searchPath: readonly string[],
+): (relation: Source) => Table<Source> {
+  const names = tableNames(relations, searchPath);
+  const byOid = new Map(relations.map((relation) => [relation.oid, relation]));
+  const fields = new Map<number, Field[]>();
+  const fieldsFor = (oid: number) => fields.get(oid) ?? fields.set(oid, fieldsOf(byOid.get(oid)!)).get(oid)!;
+  const fieldNames = (oid: number, columns: readonly string[]) =>
+    columns.flatMap((real) => fieldsFor(oid).find(({ column }) => column.name === real)?.name ?? []);
+
+  return (relation) => ({
+    name: names.get(relation.oid)!,
+    relation,
+    fields: fieldsFor(relation.oid),
+    keys: relation.foreignKeys.flatMap((key) => {
+      const to = names.get(key.to);
+      if (!to) return [];
+      const columns = fieldNames(relation.oid, key.columns);
+      const toColumns = fieldNames(key.to, key.toColumns);
+      const isWhole = columns.length === key.columns.length && toColumns.length === columns.length;
+      return isWhole ? [{ columns, to, toColumns }] : [];
+    }),
+  });
+}
+
 export function outlineOf<Source extends Relation>(
   relations: readonly Source[],
   searchPath: readonly string[],
 ): Outline<Source> {
-  const names = tableNames(relations, searchPath);
-  const fields = new Map(relations.map((relation) => [relation.oid, fieldsOf(relation)]));
-  const fieldNames = (oid: number, columns: readonly string[]) =>
-    columns.flatMap((real) => fields.get(oid)?.find(({ column }) => column.name === real)?.name ?? []);
-
-  return relations.map((relation) => ({
-    name: names.get(relation.oid)!,
-    relation,
-    fields: fields.get(relation.oid)!,
-    keys: relation.foreignKeys.flatMap((key) => {
-      const to = names.get(key.to);
-      const columns = fieldNames(relation.oid, key.columns);
-      const toColumns = fieldNames(key.to, key.toColumns);
-      const isWhole = columns.length === key.columns.length && toColumns.length === columns.length;
-      return to && isWhole ? [{ columns, to, toColumns }] : [];
-    }),
-  }));
+  return relations.map(outliner(relations, searchPath));
 }
 
 export function fieldOf(table: Table | undefined, name: string): Field | undefined {

@@ -39,3 +39,7 @@ test('another type, another system and a polymorphic reference infer nothing', (
     [],
   );
 });
+
+test('a bare id refers to nothing', () => {
+  assert.deepEqual(joinsOf('_: id int key\nusers: id int key'), []);
+});

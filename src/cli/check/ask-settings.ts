@@ -26,9 +26,10 @@ export async function checkAskSettings(config: Config, database: Database, repor
       for (const { table } of match(name, TABLE, database)) await checkNotes(name, notes, table, database, report);
     });
   }
+  const outline = await knownOutline(database.access, config);
   for (const [term, definition] of Object.entries(config.glossary)) {
     await report.check(['glossary', term], () => {
-      if (define(term, definition, knownOutline(database.access, config))) return;
+      if (define(term, definition, outline)) return;
       definition.match(/\w+\.\w+\.\w+/g)?.forEach((column) => match(column, COLUMN, database));
       throw new NameError('names a table or column that does not exist or is skipped');
     });

@@ -34,9 +34,10 @@ export async function schema(url: string, options: { config?: string; role?: str
   const policy = await applyPolicy(catalog, config, identity);
   const access = { ...policy, identity, dataVersion: null };
 
-  const askable = new Set(knownOutline(access, config).map(({ relation }) => relation.oid));
+  const outline = await knownOutline(access, config);
+  const askable = new Set(outline.map(({ relation }) => relation.oid));
   if (askable.size === 0) console.error(`Role "${printable(identity.role)}" sees no table.`);
-  else console.log(printable(describeSchema(access, config).trimEnd()));
+  else console.log(printable(describeSchema(outline).trimEnd()));
   if (!options.why) return;
 
   const omissions = omissionsOf(catalog, policy.verdicts, askable);

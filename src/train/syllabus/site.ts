@@ -30,7 +30,7 @@ export interface SiteQuestion {
 
 export async function openSite(session: Session, config: Config): Promise<Site> {
   const access = await createAccessSource(() => config).accessFor(session);
-  const outline = knownOutline(access, config);
+  const outline = await knownOutline(access, config);
   return { access, outline, glossary: config.glossary, stored: new StoredValues(session, access) };
 }
 
