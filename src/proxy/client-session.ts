@@ -9,7 +9,7 @@ import { ServerLink } from './relay/server-link.js';
 import { SideSession } from './relay/side-session.js';
 import { hangUp, writeSoon } from './relay/write.js';
 import type { Context, Services } from './statements/context.js';
-import type { Portal } from './statements/plan.js';
+import { dropUnusedPlan, type Portal } from './statements/plan.js';
 import { admit } from './statements/restrict.js';
 import { needsBody, route } from './statements/router.js';
 import { SessionPolicy } from './statements/session-policy.js';
@@ -62,12 +62,14 @@ export class ClientSession {
     this.link = new ServerLink(server, client, settings, {
       idle: () => portals.removeWhere(({ origin }) => !origin.isHeld),
       copyIn: () => this.pump(),
+      roleChange: () => policy.isOpen && policy.roleMayChange(),
+      isRestricted: () => !policy.isOpen,
     });
     const signal = () => this.job?.signal ?? NO_JOB;
     const abort = (reason: Error) => this.job?.abort(reason);
     const session = new SideSession(this.link, signal);
-    const policy = new SessionPolicy(services, session, startup);
-    const statements: Context['statements'] = new Tracked();
+    const policy: SessionPolicy = new SessionPolicy(services, session, startup);
+    const statements = new Tracked(dropUnusedPlan);
     this.context = { services, link: this.link, session, policy, statements, portals, startup, address, signal, abort };
   }
 
@@ -104,6 +106,7 @@ export class ClientSession {
     this.job?.abort(connectionClosed());
     this.link.close(connectionClosed());
     this.context.portals.removeWhere(() => true);
+    this.context.statements.removeWhere(() => true);
     hangUp(this.client, reason && !this.link.isMidMessage ? asPgError(reason) : undefined);
     hangUp(this.server);
     // Not waiting for the server's side stops a backend that is still sending.

@@ -2,15 +2,20 @@ import { PgError, SessionAborted } from '../db/pg-error.js';
 import { log } from '../observe/log.js';
 import { SqlSyntaxError } from '../sql/parse.js';
 import { ProtocolViolation } from '../wire/message.js';
-import { MAX_HELD_BYTES, MAX_NESTING, MAX_QUESTIONS_IN_STATEMENT } from './limits.js';
+import { MAX_ASK_CHARACTERS, MAX_HELD_BYTES, MAX_NESTING, MAX_QUESTIONS_IN_STATEMENT } from './limits.js';
 
 /** What the client is told of anything thrown. A fault of askgate's own goes to the log instead. */
 export function asPgError(error: unknown): PgError {
   if (error instanceof PgError) return error;
   if (error instanceof SqlSyntaxError) return new PgError({ code: '42601', message: error.message });
+  if (isStackOverflow(error)) return new PgError({ code: '54000', message: 'statement is nested too deeply' });
   if (error instanceof ProtocolViolation) return new PgError({ code: '08P01', message: error.message });
   log.error({ err: error }, 'internal error');
   return new PgError({ code: 'XX000', message: 'internal error in askgate', hint: "See askgate's log for the cause." });
+}
+
+function isStackOverflow(error: unknown): boolean {
+  return error instanceof RangeError && error.message.includes('call stack');
 }
 
 export function cancelled(): PgError {
@@ -46,6 +51,14 @@ export function messageTooLarge(): PgError {
   });
 }
 
+export function askTooLong(): PgError {
+  return new PgError({
+    code: '54000',
+    message: `a statement with ASK can have at most ${MAX_ASK_CHARACTERS} characters`,
+    hint: 'Pass long lists as an array parameter.',
+  });
+}
+
 export function tooManyQuestions(): PgError {
   return new PgError({
     code: '54000',
@@ -63,6 +76,15 @@ export function notUtf8(): PgError {
     message: 'askgate can read and write text beyond ASCII only in UTF-8',
     hint: "Run SET client_encoding = 'UTF8', and send valid UTF-8.",
   });
+}
+
+export function nameNotUtf8(): PgError {
+  const message = 'a statement or portal name beyond ASCII needs UTF-8 on both the client and the server';
+  return new PgError({ code: '22021', message });
+}
+
+export function reservedName(name: string): PgError {
+  return new PgError({ code: '42939', message: `the name "${name}" is reserved for askgate` });
 }
 
 export function severalStatements(): PgError {
@@ -107,6 +129,14 @@ export function noSuchStatement(name: string): PgError {
 
 export function executesOnlyQueries(): PgError {
   return new PgError({ code: '0A000', message: 'EXECUTE can only run a prepared query here' });
+}
+
+export function fetchesOnlyQueries(): PgError {
+  return new PgError({ code: '0A000', message: 'FETCH and MOVE can only read the portal of a query here' });
+}
+
+export function cursorOutsideBlock(): PgError {
+  return new PgError({ code: '25P01', message: 'DECLARE CURSOR can only be used in transaction blocks' });
 }
 
 export function noSuchCursor(name: string): PgError {

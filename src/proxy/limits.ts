@@ -16,6 +16,8 @@ export const MAX_STARTUP_BYTES = 10_000;
 export const MAX_LOGIN_MESSAGE_BYTES = 65_535;
 /** The most that askgate holds of a message it has to read. Others stream through at any size. */
 export const MAX_HELD_BYTES = 1024 * 1024;
+/** In a statement that holds ASK. Parsing it holds up every other session. */
+export const MAX_ASK_CHARACTERS = 64 * 1024;
 export const MAX_QUESTIONS_IN_STATEMENT = 32;
 /** Parentheses, in a statement that holds ASK. */
 export const MAX_NESTING = 200;

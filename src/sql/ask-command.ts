@@ -22,6 +22,7 @@ const QUERY_WORDS = new Set(['select', 'with', 'values', 'table', 'ask', '(']);
 const TRANSACTION_WORDS = new Set(['begin', 'start', 'commit', 'end', 'rollback', 'abort', 'savepoint', 'release']);
 const SETTING_WORDS = new Set(['set', 'reset', 'show']);
 const NAMING_WORDS = new Set(['declare', 'prepare', 'execute', 'fetch', 'move', 'close', 'deallocate']);
+const ROLE_SETTING = /^"?(role|(session_)?authorization)"?$/i;
 const CURSOR_HOLD = 0x20;
 
 export function readCommand(statement: Statement): Command {
@@ -31,7 +32,7 @@ export function readCommand(statement: Statement): Command {
   if (first === 'discard' && following[0] === 'all') return { kind: 'discard' };
   if (TRANSACTION_WORDS.has(first) && following[0] !== 'prepared') return { kind: 'transaction' };
   if (SETTING_WORDS.has(first)) {
-    return { kind: following.some((word) => word === 'role' || word === 'authorization') ? 'role' : 'setting' };
+    return { kind: following.some((word) => ROLE_SETTING.test(word)) ? 'role' : 'setting' };
   }
   return NAMING_WORDS.has(first) ? readNamingCommand(statement) : { kind: 'other' };
 }
@@ -68,8 +69,7 @@ function indexAfterExplainOptions(tokens: readonly Token[]): number {
 
 /** Names come from Postgres's parser, which folds, unquotes and shortens them as the server will. */
 function readNamingCommand(statement: Statement): Command {
-  const parts = cutAroundQuery(statement);
-  const node = parseIfValid(parts ? `${parts.before} SELECT` : statement.text);
+  const node = parseIfValid(headOf(statement));
   if (isNode(node, 'DeclareCursorStmt')) {
     const { portalname = '', options = 0 } = node.DeclareCursorStmt;
     return { kind: 'declare', name: portalname, isHeld: (options & CURSOR_HOLD) !== 0 };
@@ -80,6 +80,15 @@ function readNamingCommand(statement: Statement): Command {
   if (isNode(node, 'ClosePortalStmt')) return { kind: 'close', name: node.ClosePortalStmt.portalname };
   if (isNode(node, 'DeallocateStmt')) return { kind: 'deallocate', name: node.DeallocateStmt.name };
   return { kind: 'other' };
+}
+
+/** The statement without its query or list, which can be long and say nothing of its name. */
+function headOf(statement: Statement): string {
+  const { text, tokens } = statement;
+  const verb = tokens[0]?.text;
+  const end = tokens.find((token) => token.text === '(' || token.text === (verb === 'declare' ? 'for' : 'as'))?.start;
+  const query = verb === 'declare' ? ' FOR SELECT' : ' AS SELECT';
+  return text.slice(0, end) + (verb === 'declare' || verb === 'prepare' ? query : '');
 }
 
 function parseIfValid(sql: string): Node | undefined {

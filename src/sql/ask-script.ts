@@ -13,12 +13,16 @@ export function splitScript(sql: string, backslashEscapes = false): (Statement &
   let offset = 0;
   for (const { tokens, end = sql.length } of groupByStatement(tokenize(sql, backslashEscapes))) {
     if (tokens.length > 0) {
-      const moved = tokens.map((token) => ({ ...token, start: token.start - offset, end: token.end - offset }));
+      const moved = offset === 0 ? tokens : tokens.map((token) => movedBack(token, offset));
       statements.push({ text: sql.slice(offset, end), tokens: moved, offset });
     }
     offset = end + 1;
   }
   return statements;
+}
+
+function movedBack({ kind, text, start, end }: Token, offset: number): Token {
+  return { kind, text, start: start - offset, end: end - offset };
 }
 
 export function statementOf(text: string): Statement {

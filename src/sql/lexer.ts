@@ -3,7 +3,7 @@
 export interface Token {
   /** A `word` is a keyword or a bare name, and a `name` is quoted. Operators come as one `symbol` a character. */
   readonly kind: 'word' | 'name' | 'string' | 'number' | 'parameter' | 'symbol';
-  /** As written, but a word is in lower case. */
+  /** As written, but a word's ASCII letters are in lower case. */
   readonly text: string;
   readonly start: number;
   readonly end: number;
@@ -25,7 +25,7 @@ export function tokenize(sql: string, backslashEscapes = false): Token[] {
   for (let start = skipBlanks(sql, 0); start < sql.length;) {
     const [kind, end] = scan(sql, start, backslashEscapes);
     const text = sql.slice(start, end);
-    tokens.push({ kind, text: kind === 'word' ? text.toLowerCase() : text, start, end });
+    tokens.push({ kind, text: kind === 'word' ? foldCase(text) : text, start, end });
     start = skipBlanks(sql, end);
   }
   return tokens;
@@ -43,6 +43,10 @@ export function closingParenthesis(tokens: readonly Token[], open: number): numb
 
 export function depthChange(token: Token | undefined): number {
   return Number(token?.text === '(') - Number(token?.text === ')');
+}
+
+function foldCase(word: string): string {
+  return word.replace(/[A-Z]+/g, (capitals) => capitals.toLowerCase());
 }
 
 function scan(sql: string, start: number, backslashEscapes: boolean): [Token['kind'], number] {

@@ -21,17 +21,21 @@ export function reportMessage(severity: Severity, { code, message, detail, hint,
   return messageOf(severity === 'NOTICE' ? Backend.NoticeResponse : Backend.ErrorResponse, ...parts, Buffer.of(0));
 }
 
-export function readReport(body: Buffer): Report & { readonly isFatal: boolean } {
+export function readReport(body: Buffer): Report & { readonly severity: string } {
   const fields = new Map(readFields(body).map(({ letter, text }) => [letter, text.toString()]));
-  const severity = fields.get('V') ?? fields.get('S');
   return {
     code: fields.get('C') ?? 'XX000',
     message: fields.get('M') ?? '',
     detail: fields.get('D'),
     hint: fields.get('H'),
     routine: fields.get('R'),
-    isFatal: severity === 'FATAL' || severity === 'PANIC',
+    severity: fields.get('V') ?? fields.get('S') ?? '',
   };
+}
+
+/** The beginning of an error or a notice, as a whole one. Its severity and code come first. */
+export function closeReport(beginning: Buffer): Buffer {
+  return Buffer.concat([beginning, Buffer.of(0, 0)]);
 }
 
 /** Moves an error's cursor by `shift` characters, or takes it out when the client never saw the text it points into. */

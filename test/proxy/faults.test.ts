@@ -3,10 +3,11 @@ import { once } from 'node:events';
 import { after, beforeEach, test } from 'node:test';
 import type pg from 'pg';
 import { log } from '../../src/observe/log.js';
+import { MAX_HELD_BYTES } from '../../src/proxy/limits.js';
 import { encode, Frontend, int32, messageOf } from '../../src/wire/message.js';
 import { freePort, runSql, startPostgres } from '../support/postgres.js';
 import { ask, proxyFor, sendAndRead, until, valuesOf } from './support/harness.js';
-import { cancelPacket, query, SYNC } from './support/raw-client.js';
+import { cancelPacket, closeStatement, parse, query, type RawClient, SYNC } from './support/raw-client.js';
 
 const postgres = await startPostgres();
 const proxy = await proxyFor(postgres);
@@ -126,6 +127,46 @@ test('the proxy starts while the server is down, but not on a busy port', async 
   await assert.rejects(proxyFor(postgres, { config: { listen: proxy.port } }), /could not listen on .* already in use/);
 });
 
+test('a connection cut in the middle of a result, on either side, ends only its own session', async () => {
+  const bystander = await proxy.connect();
+  const endless = "SELECT repeat('x', 100000) FROM generate_series(1, 90000)";
+  const streaming = "FROM pg_stat_activity WHERE query LIKE '%90000%' AND pid <> pg_backend_pid()";
+  for (const cut of [
+    (raw: RawClient) => raw.close(),
+    (raw: RawClient) =>
+      runSql(postgres.url(), `SELECT pg_terminate_backend(pid) ${streaming}`).then(() => raw.socket.resume()),
+  ]) {
+    const raw = await proxy.raw();
+    raw.send(query(ask(endless)));
+    await raw.receive(1, 'T');
+    await Promise.all([once(raw.socket, 'close'), cut(raw)]);
+    await until(async () => (await runSql(postgres.url(), `SELECT ${streaming}`)).length === 0);
+    await assertUsable(bystander);
+  }
+});
+
+test('an error that quotes a huge value passes whole, or is cut where askgate has to read it', async () => {
+  const client = await proxy.connect();
+  const failing = "SELECT (repeat('x', 3000000) || random())::int";
+  const lengthOf = (sql: string) =>
+    client
+      .query(sql)
+      .then(String, (error: Error) => error.message)
+      .then(({ length }) => length);
+  assert.ok((await lengthOf(failing)) > 3_000_000);
+  assert.ok((await lengthOf(ask(failing))) <= MAX_HELD_BYTES);
+  await assert.rejects(client.query(ask(failing)), { code: '22P02' });
+  await assertUsable(client);
+});
+
+test('a question that is prepared and never run is still reported', async () => {
+  const raw = await proxy.raw();
+  await raw.exchange(parse(ask('SELECT 1'), 'closed'), closeStatement('closed'), parse(ask('SELECT 2'), 'left'), SYNC);
+  raw.close();
+  await until(async () => asker.outcomes.length === 2);
+  assert.deepEqual(asker.outcomes, [{ rows: 0 }, { rows: 0 }]);
+});
+
 test('broken framing ends only its own session', async () => {
   const bystander = await proxy.connect();
   for (const bytes of [Buffer.from('Q\xff\xff\xff\xff', 'latin1'), Buffer.from('Q\0\0\0\x01'), encode(messageOf(1))]) {
@@ -151,6 +192,14 @@ test('a statement past a limit is refused before the model runs', async () => {
     await assert.rejects(client.query(sql), { code: '54000' });
   }
   assert.deepEqual(asker.questions, []);
+  await assertUsable(client);
+});
+
+test('a long chain of operators around ASK is refused, with or without parsing it', async () => {
+  const client = await proxy.connect();
+  const chain = (terms: number) => client.query(`SELECT 1${'+1'.repeat(terms)} FROM ask('SELECT 1')`);
+  await assert.rejects(chain(40_000), { code: '54000', message: /65536 characters/ });
+  await assert.rejects(chain(5000), { message: /nested too deeply|stack depth/ });
   await assertUsable(client);
 });
 

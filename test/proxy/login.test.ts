@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
-import { connect as connectSocket, type Socket } from 'node:net';
+import { type AddressInfo, connect as connectSocket, createServer, type Socket } from 'node:net';
 import { after, test, type TestContext } from 'node:test';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { connect as connectTls } from 'node:tls';
+import { connect as connectTls, TLSSocket } from 'node:tls';
 import pg from 'pg';
 import { log } from '../../src/observe/log.js';
 import { readBytes, readMessage } from '../../src/proxy/login/sockets.js';
@@ -112,6 +112,23 @@ test("the server's certificate is verified as sslmode says", async (t) => {
   for (const parameters of ['sslmode=verify-full', `sslmode=verify-ca&${wrong}`, `sslmode=require&${wrong}`]) {
     await assert.rejects(connectWith(parameters), { code: '08001', message: /self-signed/ });
   }
+});
+
+test("the server's host name is sent by SNI, and an address is not", async (t) => {
+  const names = new Set<unknown>();
+  const server = createServer(async (socket) => {
+    await readBytes(socket, SSL_REQUEST.length);
+    socket.write('S');
+    const secure = new TLSSocket(socket, { isServer: true, cert: ofServer.pem.cert, key: ofServer.pem.private });
+    secure.on('error', () => {}).on('secure', () => names.add(secure.servername) && secure.destroy());
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  t.after(() => server.close());
+  for (const host of ['localhost', '127.0.0.1']) {
+    const url = `postgres://${host}:${(server.address() as AddressInfo).port}?sslmode=require`;
+    await assert.rejects((await start(t, { upstream: url })).connect());
+  }
+  assert.deepEqual([...names], ['localhost', false]);
 });
 
 test('beyond loopback the proxy needs a certificate, and its clients need TLS', async (t) => {

@@ -174,6 +174,33 @@ const SCRIPTS: Record<string, (dialect: Dialect) => Step[]> = {
   'a whole COPY FROM in a pipeline': ({ ask }) => [
     { send: [...batch('COPY notes FROM STDIN'), copyData('1\n'), COPY_DONE, SYNC, query(ask(NOTES))], until: [2, 'Z'] },
   ],
+  'a cursor outside a transaction': ({ table }) => {
+    const declare = `DECLARE c CURSOR FOR SELECT * FROM ${table(FIVE)} t`;
+    return [[query(declare)], batch(declare), batch(insert(1), declare), [query(`${declare}; FETCH c`)]];
+  },
+  'a query after a batch with no Sync': ({ ask }) => [[...statement(insert(1)), query(ask(NOTES))], [query('BEGIN')]],
+  'queries go on after a batch with no Sync': ({ ask }) => [
+    [...statement(insert(1)), query(ask(NOTES))],
+    ...queries(insert(2), ask(NOTES), 'BEGIN', 'COMMIT'),
+  ],
+  'a question after a plain query that came with no Sync': ({ ask }) => [
+    [...statement(insert(1)), query(insert(2))],
+    ...queries(insert(3), ask(NOTES), 'BEGIN', 'COMMIT'),
+  ],
+  'several statements, or an error, end a batch with no Sync': ({ ask, refusal }) => [
+    [...statement(insert(1)), query(`SELECT 1; ${ask(NOTES)}`)],
+    [...statement(insert(2)), query(refusal)],
+    [...statement(insert(3)), query(ask(FAILS))],
+    [...['BEGIN', insert(4), 'COMMIT'].flatMap(statement), query(ask(NOTES))],
+  ],
+  'a deferred trigger may write after a FETCH of an answer': ({ table }) => [
+    [query(`DECLARE c CURSOR WITH HOLD FOR SELECT * FROM ${table(FIVE)} t`)],
+    batch('INSERT INTO drafts VALUES (1)', 'FETCH c'),
+  ],
+  "a savepoint of any name is the client's own": ({ ask }) =>
+    queries('BEGIN', 'SAVEPOINT askgate', insert(1), ask(FAILS), 'ROLLBACK TO askgate', 'COMMIT'),
+  'a cursor WITH HOLD keeps its name': ({ table }) =>
+    queries(`DECLARE É CURSOR WITH HOLD FOR SELECT * FROM ${table(FIVE)} t`, 'FETCH É'),
   'a notification': ({ ask }) => queries('LISTEN news', `NOTIFY news; ${ask(FIVE)}`),
 };
 
@@ -183,7 +210,10 @@ after(() => proxy.stop().then(() => postgres.stop()));
 
 await runSql(
   postgres.url(),
-  'CREATE TABLE notes (id int PRIMARY KEY); CREATE TABLE links (id int REFERENCES notes INITIALLY DEFERRED)',
+  `CREATE TABLE notes (id int PRIMARY KEY); CREATE TABLE links (id int REFERENCES notes INITIALLY DEFERRED);
+   CREATE TABLE drafts (id int);
+   CREATE FUNCTION publish() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN INSERT INTO notes VALUES (NEW.id); RETURN NULL; END';
+   CREATE CONSTRAINT TRIGGER publish AFTER INSERT ON drafts INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION publish()`,
 );
 
 // Like the real pipeline, it runs queries that succeed and queries that fail.

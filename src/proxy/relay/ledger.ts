@@ -53,6 +53,11 @@ export class Ledger {
     return this.first === undefined;
   }
 
+  /** The type of the message that the server is answering. */
+  get answering(): number | undefined {
+    return this.first?.type;
+  }
+
   sent(type: number, watcher?: Watcher): void {
     if (endsCopy(type)) return this.copyEnded();
     if (!LAST_REPLIES.has(type)) return;

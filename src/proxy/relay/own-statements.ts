@@ -8,8 +8,8 @@ import type { Watcher } from './ledger.js';
 import type { Batch, ServerLink } from './server-link.js';
 
 // A simple Query, or the unnamed statement or portal, would destroy the client's.
-const NAME = `askgate_${randomBytes(8).toString('hex')}`;
-const CLOSE = [closeMessage({ kind: 'portal', name: NAME }), closeMessage({ kind: 'statement', name: NAME })];
+export const OWN_NAME = `askgate_${randomBytes(8).toString('hex')}`;
+const CLOSE = [closeMessage({ kind: 'portal', name: OWN_NAME }), closeMessage({ kind: 'statement', name: OWN_NAME })];
 const CLOSE_BATCH = batchOf(CLOSE);
 
 /** The same few statements go around every answer and every guarded query. */
@@ -45,7 +45,7 @@ export function sendOwn(link: ServerLink, statements: readonly (string | BoundSq
  * Gives the client an error, by sending a Parse that really fails and replacing the server's words. The failed
  * transaction and the skipping to Sync are then the server's own.
  */
-export function refuse(link: ServerLink, error: Report, statement = NAME): void {
+export function refuse(link: ServerLink, error: Report, statement = OWN_NAME): void {
   link.send(parseMessage(statement, 'askgate refused the statement'), {
     isOwn: true,
     reply: () => [reportMessage('ERROR', error)],
@@ -71,7 +71,12 @@ export function keepSetting(name: string): { save: string; restore: string } {
 }
 
 function batchToRun({ sql, types, parameters }: BoundSql): Batch {
-  return batchOf([parseMessage(NAME, sql, types), bindMessage(NAME, NAME, parameters), executeMessage(NAME), ...CLOSE]);
+  return batchOf([
+    parseMessage(OWN_NAME, sql, types),
+    bindMessage(OWN_NAME, OWN_NAME, parameters),
+    executeMessage(OWN_NAME),
+    ...CLOSE,
+  ]);
 }
 
 function batchOf(messages: readonly Message[]): Batch {

@@ -1,10 +1,10 @@
 import { ensureBlock } from './borrowed-block.js';
-import { currentSetting, keepSetting, sendOwn, setLocal } from './own-statements.js';
+import { currentSetting, keepSetting, OWN_NAME, sendOwn, setLocal } from './own-statements.js';
 import type { ServerLink } from './server-link.js';
 
-export const SAVEPOINT = 'SAVEPOINT askgate';
-const RELEASE = 'RELEASE askgate';
-export const UNDO = ['ROLLBACK TO askgate', RELEASE];
+export const SAVEPOINT = `SAVEPOINT ${OWN_NAME}`;
+const RELEASE = `RELEASE ${OWN_NAME}`;
+export const UNDO = [`ROLLBACK TO ${OWN_NAME}`, RELEASE];
 
 /** The session's statement_timeout in milliseconds, without an operator that its search_path could replace. */
 export const TIMEOUT_MS_SQL = `pg_catalog.float8mul(pg_catalog.date_part('epoch', ${currentSetting('statement_timeout')}::pg_catalog.interval), 1000)::pg_catalog.int4`;
@@ -31,7 +31,8 @@ export async function confine(link: ServerLink, confinement: Confinement, send: 
   const { timeoutMs, opensPortal, endsBatch } = confinement;
   const restrict = setLocal(readOnlySettings(timeoutMs));
   const { transaction } = link;
-  if (endsBatch && transaction.status === 'idle') {
+  // The batch stays read-only through its commit, where the deferred triggers of earlier writes run.
+  if (endsBatch && transaction.status === 'idle' && !transaction.hasWork) {
     if (transaction.confinedToMs !== timeoutMs) sendOwn(link, [restrict]);
     transaction.confinedToMs = timeoutMs;
     return send();

@@ -1,17 +1,26 @@
 import type { Socket } from 'node:net';
-import { readCommandTag, readParameterStatus, readReport } from '../../wire/backend.js';
+import { closeReport, readCommandTag, readParameterStatus, readReport } from '../../wire/backend.js';
 import { Framer } from '../../wire/framer.js';
 import { FLUSH } from '../../wire/frontend.js';
 import { Backend, encode, Frontend, type Message } from '../../wire/message.js';
+import { MAX_HELD_BYTES } from '../limits.js';
 import { isBatched, Ledger, type Watcher } from './ledger.js';
 import { Transaction } from './transaction.js';
 import { writeSoon } from './write.js';
+
+const ENDS_SESSION = new Set(['FATAL', 'PANIC']);
+const DEBUGGING = new Set(['LOG', 'DEBUG']);
+const FOLLOWS_ROLE = new Set(['is_superuser', 'session_authorization']);
 
 export interface LinkEvents {
   /** The server has no transaction open. */
   idle(): void;
   /** The server waits for the client's COPY data. */
   copyIn(): void;
+  /** The server reports a setting that changes with the role. */
+  roleChange(): void;
+  /** Whether the role rules bind the session's plain SQL. */
+  isRestricted(): boolean;
 }
 
 /** Messages that are already encoded. */
@@ -43,6 +52,11 @@ export class ServerLink {
     private readonly events: LinkEvents,
   ) {
     this.framer = new Framer((bytes) => writeSoon(client, bytes));
+  }
+
+  /** From Postgres 18 on, a batch is a transaction block from its second statement, and a lone Query joins it. */
+  get isInPipeline(): boolean {
+    return this.transaction.hasWork && Number.parseInt(this.settings.get('server_version') ?? '') >= 18;
   }
 
   get isMidMessage(): boolean {
@@ -119,7 +133,7 @@ export class ServerLink {
       framer.pass();
       return true;
     }
-    const body = framer.body();
+    const body = this.readBody();
     if (!body) return false;
     if (isData) watcher?.takeRow?.(body);
     const replacement = isData ? [] : this.review({ type, body }, watcher);
@@ -129,24 +143,48 @@ export class ServerLink {
     return true;
   }
 
+  /** An error or a notice can quote a value of any size, so only its beginning is held. */
+  private readBody(): Buffer | undefined {
+    const { framer } = this;
+    const isReport = framer.type === Backend.ErrorResponse || framer.type === Backend.NoticeResponse;
+    const body = framer.body(isReport ? MAX_HELD_BYTES : undefined);
+    return body && body.length < framer.length ? closeReport(body) : body;
+  }
+
   /** What the client gets in place of a message, or undefined for the message itself. */
   private review(message: Message, watcher: Watcher | undefined): readonly Message[] | undefined {
     const { type, body } = message;
     if (type === Backend.NotificationResponse) return undefined;
-    if (type === Backend.NoticeResponse) return this.transaction.absorbsWarning(readReport(body).code) ? [] : undefined;
-    if (type === Backend.ParameterStatus) return void this.settings.set(...readParameterStatus(body));
-    if (type === Backend.ErrorResponse && readReport(body).isFatal) return void (this.isAboutToClose = true);
+    if (type === Backend.NoticeResponse) return this.hidesNotice(body) ? [] : undefined;
+    if (type === Backend.ParameterStatus) return void this.onSetting(...readParameterStatus(body));
+    if (type === Backend.ErrorResponse && ENDS_SESSION.has(readReport(body).severity)) {
+      this.isAboutToClose = true;
+      return undefined;
+    }
 
     const replacement = watcher?.reply?.(message);
+    const { answering } = this.ledger;
     this.ledger.received(type);
     if (type === Backend.CommandComplete && !watcher?.isOwn) this.transaction.clientCompleted(readCommandTag(body));
-    if (type === Backend.ReadyForQuery) this.onReady(body);
+    if (type === Backend.PortalSuspended) this.transaction.hasWork = true;
+    if (type === Backend.ReadyForQuery) this.onReady(body, answering !== Frontend.Sync);
     if (type === Backend.CopyInResponse) this.onCopyIn();
     return replacement;
   }
 
-  private onReady(body: Buffer): void {
-    this.transaction.serverReady(body.toString('latin1'), this.ledger.isEmpty);
+  /** Debugging messages hold trees and plans, with the masks and row filters in them. */
+  private hidesNotice(body: Buffer): boolean {
+    const { code, severity } = readReport(body);
+    return this.transaction.absorbsWarning(code) || (DEBUGGING.has(severity) && this.events.isRestricted());
+  }
+
+  private onSetting(name: string, value: string): void {
+    this.settings.set(name, value);
+    if (FOLLOWS_ROLE.has(name)) this.events.roleChange();
+  }
+
+  private onReady(body: Buffer, endsQuery: boolean): void {
+    this.transaction.serverReady(body.toString('latin1'), { endsQuery, isAllAnswered: this.ledger.isEmpty });
     if (this.transaction.status === 'idle') this.events.idle();
   }
 

@@ -5,8 +5,8 @@ import { findAskSites } from '../../sql/ask-finder.js';
 import { leadingComment } from '../../sql/ask-script.js';
 import { depthChange } from '../../sql/lexer.js';
 import type { Report } from '../../wire/backend.js';
-import { askOutsideQuery, nestedTooDeeply, timedOut, tooManyQuestions } from '../errors.js';
-import { MAX_NESTING, MAX_QUESTIONS_IN_STATEMENT } from '../limits.js';
+import { askOutsideQuery, askTooLong, nestedTooDeeply, timedOut, tooManyQuestions } from '../errors.js';
+import { MAX_ASK_CHARACTERS, MAX_NESTING, MAX_QUESTIONS_IN_STATEMENT } from '../limits.js';
 import { TIMEOUT_MS_SQL } from '../relay/read-only.js';
 import { examplesTable, explanationTable, jsonTable, rowsTable } from './answer-tables.js';
 import type { Context } from './context.js';
@@ -23,6 +23,7 @@ export interface AnsweredCall {
 export function readAsk(source: Source): AskStatement | undefined {
   const { length } = findAskSites(source);
   if (length === 0) return undefined;
+  if (source.text.length > MAX_ASK_CHARACTERS) throw askTooLong();
   if (length > MAX_QUESTIONS_IN_STATEMENT) throw tooManyQuestions();
   let depth = 0;
   if (source.tokens.some((token) => (depth += depthChange(token)) > MAX_NESTING)) throw nestedTooDeeply();

@@ -1,13 +1,14 @@
 import { readReport, reportMessage } from '../../wire/backend.js';
 import { type Bind, bindMessage, parseMessage, readBind, UNNAMED } from '../../wire/frontend.js';
 import { Backend, type Message } from '../../wire/message.js';
-import { asPgError, columnsChanged, executesOnlyQueries } from '../errors.js';
+import { columnsChanged, executesOnlyQueries } from '../errors.js';
 import type { Watcher } from '../relay/ledger.js';
 import { confine } from '../relay/read-only.js';
 import type { Context } from './context.js';
 import { checkCostOnce } from './cost.js';
-import { type Plan, Portal, type Prepared } from './plan.js';
+import { finishOnFailure, type Plan, Portal, type Prepared } from './plan.js';
 import { findPrepared, install, planRun } from './prepare.js';
+import { assertTrackable } from './reading.js';
 import { type Placement, repliesTo } from './replies.js';
 
 interface Target {
@@ -19,6 +20,8 @@ interface Target {
 export async function bind(context: Context, message: Message, placement: Placement): Promise<void> {
   const { link, portals, policy } = context;
   const request = readBind(message.body);
+  await assertTrackable(link, request.statement);
+  await assertTrackable(link, request.portal);
   const prepared = await findPrepared(context, request.statement);
   if (!prepared) return link.send(message, { done: portals.stage(request.portal) });
 
@@ -27,7 +30,7 @@ export async function bind(context: Context, message: Message, placement: Placem
   const own = await planRun(context, prepared, request.parameters);
   const target = command.kind === 'execute' ? await findTarget(context, command.name) : undefined;
   const plan = target ? await planExecute(context, target, own) : own;
-  await checkBoundCost(context, plan, request, placement);
+  await finishOnFailure(plan, () => checkBoundCost(context, plan, request, placement));
   install(context, request.statement, prepared, own);
 
   const portal = new Portal(plan, command, rulesVersion, { prepared, target: target?.prepared });
@@ -62,14 +65,8 @@ async function checkBoundCost(
   placement: Placement,
 ): Promise<void> {
   if (!plan.costCheck) return;
-  try {
-    const given = [parseMessage(UNNAMED, plan.sql, plan.types), bindMessage(UNNAMED, UNNAMED, parameters)];
-    await checkCostOnce(session.binding({ types: plan.types, parameters }, placement), plan.costCheck, given);
-  } catch (cause) {
-    const error = asPgError(cause);
-    plan.finish?.({ error });
-    throw error;
-  }
+  const given = [parseMessage(UNNAMED, plan.sql, plan.types), bindMessage(UNNAMED, UNNAMED, parameters)];
+  await checkCostOnce(session.binding({ types: plan.types, parameters }, placement), plan.costCheck, given);
 }
 
 function bindReplies(portal: Portal, { wasReplaced }: Prepared, placement: Placement): Watcher['reply'] {

@@ -10,7 +10,7 @@ const startsWith = (words: string) => new RegExp(String.raw`(?:^|[;\n\r]|\*/)[ \
 const FETCHES = startsWith('fetch|move');
 const USES_NAMES = startsWith('fetch|move|declare|close|prepare|execute|deallocate|discard');
 const SETS = startsWith('set|reset|discard');
-const ROLE = /\b(?:role|authorization|discard)\b/i;
+const ROLE = /(?:role|authorization|discard)\b/i;
 
 /** `isPrepared` is for a Parse, whose statement may run at any later time. */
 export function concernsAskgate(context: Context, sql: Buffer, isPrepared: boolean): boolean {

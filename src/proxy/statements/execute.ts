@@ -2,31 +2,30 @@ import { quoteName } from '../../sql/print.js';
 import { readCommandTag } from '../../wire/backend.js';
 import { BodyReader } from '../../wire/body-reader.js';
 import { Backend, type Message } from '../../wire/message.js';
-import { columnsChanged, noSuchCursor, noSuchStatement } from '../errors.js';
+import { columnsChanged, cursorOutsideBlock, fetchesOnlyQueries, noSuchCursor, noSuchStatement } from '../errors.js';
+import { ensureBlock } from '../relay/borrowed-block.js';
 import type { Watcher } from '../relay/ledger.js';
 import { sendOwn } from '../relay/own-statements.js';
 import { confine } from '../relay/read-only.js';
 import type { Context } from './context.js';
-import type { Portal } from './plan.js';
+import { finishOnFailure, type Portal } from './plan.js';
 import { declaresHeldCursor } from './planner.js';
 import { preparedBy, shapeOf } from './prepare.js';
+import { assertTrackable } from './reading.js';
 import { type Placement, repliesTo } from './replies.js';
 
 /** Handles an Execute. */
 export async function execute(context: Context, message: Message, placement: Placement): Promise<void> {
   const { link } = context;
   const name = new BodyReader(message.body).cstring();
+  await assertTrackable(link, name);
   const portal = findPortal(context, name);
   if (!portal) return link.send(message);
-  await assertShapeAsTold(context, name, portal);
+  await finishOnFailure(portal, () => assertRunnable(context, name, portal, placement));
 
   const { command, plan } = portal;
-  // The server looks the name up only now, and it may have been given to another statement since Bind.
-  if (command.kind === 'execute' && context.statements.get(command.name) !== portal.origin.target) {
-    throw noSuchStatement(command.name);
-  }
   // A FETCH runs its cursor's query, under that query's limits.
-  const running = (command.kind === 'fetch' && findPortal(context, command.name)) || portal;
+  const running = (command.kind === 'fetch' && findCursor(context, command.name)) || portal;
   const send = () => {
     link.send(message, { ...watchRows(running, portal, placement), done: stageEffects(context, portal) });
     if (command.kind === 'declare' && declaresHeldCursor(plan)) fillCursor(context, command.name, placement);
@@ -34,6 +33,22 @@ export async function execute(context: Context, message: Message, placement: Pla
   const { timeoutMs } = running.plan;
   if (timeoutMs === undefined) return send();
   await confine(link, { timeoutMs, opensPortal: command.kind === 'declare', endsBatch: placement.endsBatch }, send);
+}
+
+async function assertRunnable(context: Context, name: string, portal: Portal, placement: Placement): Promise<void> {
+  const { command } = portal;
+  await assertShapeAsTold(context, name, portal);
+  // The server looks the name up only now, and it may have been given to another statement since Bind.
+  if (command.kind === 'execute' && context.statements.get(command.name) !== portal.origin.target) {
+    throw noSuchStatement(command.name);
+  }
+  if (command.kind === 'declare' && !command.isHeld && !placement.isOneOfSeveral) await assertInBlock(context);
+}
+
+/** The server cannot tell, since askgate's own statements put it in a block. */
+async function assertInBlock({ link }: Context): Promise<void> {
+  await ensureBlock(link);
+  if (link.transaction.isBorrowed && !link.isInPipeline) throw cursorOutsideBlock();
 }
 
 /** Runs a cursor to its end and back, so that its rows are stored while the limits still apply. */
@@ -53,16 +68,20 @@ function findPortal({ portals, policy, link }: Context, name: string): Portal | 
   throw noSuchCursor(name);
 }
 
+/** The server would also fetch from the portal of another FETCH or of an EXECUTE, and so run that unseen. */
+function findCursor(context: Context, name: string): Portal | undefined {
+  const cursor = findPortal(context, name);
+  if (cursor && cursor.command.kind !== 'query') throw fetchesOnlyQueries();
+  return cursor;
+}
+
 /** A driver that skips Describe would read the rows as the columns it knew before. */
 async function assertShapeAsTold(context: Context, name: string, portal: Portal): Promise<void> {
   const { prepared } = portal.origin;
   if (!prepared?.wasReplaced || portal.isDescribed) return;
   const shape = await shapeOf(context, { kind: 'portal', name });
   portal.isDescribed = true;
-  if (shape === undefined || shape === (prepared.toldShape ?? shape)) return;
-  const error = columnsChanged();
-  portal.finish({ error });
-  throw error;
+  if (shape !== undefined && shape !== (prepared.toldShape ?? shape)) throw columnsChanged();
 }
 
 function watchRows(running: Portal, portal: Portal, placement: Placement): Watcher {
@@ -89,7 +108,7 @@ function stageEffects(context: Context, portal: Portal): Watcher['done'] {
     case 'close':
       return portals.stage(command.name);
     case 'prepare':
-      return statements.stage(command.name, policy.isOpen ? undefined : preparedBy(plan));
+      return statements.stage(command.name, policy.isOpen ? undefined : preparedBy(context, plan));
     case 'deallocate':
       return statements.stage(command.name);
     case 'discard': {

@@ -1,6 +1,7 @@
 import type { Outcome } from '../../ask/asker.js';
 import type { Command } from '../../sql/ask-command.js';
 import type { Report } from '../../wire/backend.js';
+import { asPgError } from '../errors.js';
 import type { CostCheck } from './cost.js';
 import type { Source } from './source.js';
 
@@ -28,13 +29,33 @@ export interface Prepared {
   /** `PREPARE name (types) AS`, if that is how it was made. */
   readonly preamble?: string;
   /** What the server holds under its name. */
-  installed?: Pick<Plan, 'sql' | 'types'>;
+  installed?: Pick<Plan, 'sql' | 'types'> & { readonly rulesVersion?: number };
   /** The plan made at Parse, which the first Bind uses if nothing came between. */
   unused?: { readonly plan: Plan; readonly moment: string; readonly at: number };
   /** The server's statement was replaced, so its columns may no longer be those the client knows. */
   wasReplaced?: boolean;
   /** The columns that the client was last told. */
   toldShape?: string;
+}
+
+/** Reports a question that was answered at Parse and will never run. */
+export function dropUnusedPlan(prepared: Prepared): void {
+  prepared.unused?.plan.finish?.({ rows: 0 });
+  prepared.unused = undefined;
+}
+
+/** Does more work on a plan, and reports a failure as the plan's outcome. */
+export async function finishOnFailure<Result>(
+  plan: Pick<Plan, 'finish'>,
+  work: () => Promise<Result>,
+): Promise<Result> {
+  try {
+    return await work();
+  } catch (cause) {
+    const error = asPgError(cause);
+    plan.finish?.({ error });
+    throw error;
+  }
 }
 
 interface Origin {

@@ -6,24 +6,32 @@ import { cutAroundQuery } from '../../sql/ask-command.js';
 import { statementOf } from '../../sql/ask-script.js';
 import { quoteName } from '../../sql/print.js';
 import { MAX_PARAMETERS } from '../../wire/frontend.js';
-import { asPgError, noSuchParameter } from '../errors.js';
+import { noSuchParameter } from '../errors.js';
 import { answerCalls, type AnsweredCall, noticeOf, readAsk, standIns } from './answer.js';
 import { namedRowsTable } from './answer-tables.js';
 import type { Context } from './context.js';
-import type { Plan } from './plan.js';
+import { finishOnFailure, type Plan } from './plan.js';
 import { awaitsBind, type Binding, consumedParameters, withTextTypes } from './question.js';
-import { reportDenial, restrict, restrictionOf } from './restrict.js';
+import { assertServerReads } from './reading.js';
+import { checkTypes, reportDenial, restrict, restrictionOf } from './restrict.js';
 import { assertReadable, parameterCount, type Source } from './source.js';
 
 /** Decides what the server gets for a statement: answers its questions, and holds the rest to the role's rules. */
 export async function planStatement(context: Context, source: Source, binding: Binding): Promise<Plan> {
+  const plan = await rewrite(context, source, binding);
+  await finishOnFailure(plan, async () => {
+    await checkTypes(context, binding.types);
+    if (plan.sql !== source.text) assertReadable(plan.sql, source.encoding);
+    if (source.encoding === 'utf8') await assertServerReads(context.link, plan.sql);
+  });
+  return declaresHeldCursor(plan) ? { ...plan, sql: materialized(plan.sql) } : plan;
+}
+
+async function rewrite(context: Context, source: Source, binding: Binding): Promise<Plan> {
   const unchanged = { source, sql: source.text, types: binding.types };
   if (source.command.kind === 'transaction' || source.tokens.length === 0) return unchanged;
-
   const ask = readAsk(source);
-  const plan = ask ? await planAsk(context, source, ask, binding) : await applyRules(context, unchanged);
-  if (plan.sql !== source.text) assertReadable(plan.sql, source.encoding);
-  return declaresHeldCursor(plan) ? { ...plan, sql: materialized(plan.sql) } : plan;
+  return ask ? planAsk(context, source, ask, binding) : applyRules(context, unchanged);
 }
 
 /** Postgres runs a cursor WITH HOLD to its end at COMMIT, where no limit applies, unless its rows are stored before. */
@@ -53,17 +61,13 @@ async function planAsk(context: Context, source: Source, ask: AskStatement, bind
   const answered = await answerCalls(context, source, ask.calls, binding);
   const answers = answered.flatMap(({ answer }) => answer ?? []);
   const finish = (outcome: Outcome) => answers.forEach((answer) => answer.finish(outcome));
-  try {
+  return finishOnFailure({ finish }, async () => {
     const plan = await fillIn(context, source, ask, answered, withTypesAsDescribed(types, ask, binding));
     const timeouts = [...answers.map(({ limits }) => limits.timeoutMs), plan.timeoutMs ?? []].flat();
     const timeoutMs = timeouts.length > 0 ? Math.min(...timeouts) : undefined;
     const costCheck = plan.costCheck ?? (await costCheckOfValues(context, ask, plan));
     return { ...plan, timeoutMs, costCheck, notices: answers.map(noticeOf), finish };
-  } catch (cause) {
-    const error = asPgError(cause);
-    finish({ error });
-    throw error;
-  }
+  });
 }
 
 /** The asker never sees the values of parameters, so it could not tell what an answer costs with them. */

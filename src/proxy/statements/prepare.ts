@@ -7,8 +7,9 @@ import { Backend, type Message } from '../../wire/message.js';
 import { noSuchStatement } from '../errors.js';
 import { HIDDEN, sendOwn } from '../relay/own-statements.js';
 import type { Context } from './context.js';
-import type { Plan, Prepared } from './plan.js';
+import { dropUnusedPlan, type Plan, type Prepared } from './plan.js';
 import { planStatement } from './planner.js';
+import { assertNotOwn, assertTrackable } from './reading.js';
 import { type Placement, repliesTo } from './replies.js';
 import { readSources, type Source, sourceOf } from './source.js';
 
@@ -24,19 +25,21 @@ export async function prepare(
   { name, source, types }: { name: string; source: Source; types: readonly number[] },
   placement: Placement,
 ): Promise<void> {
+  await assertTrackable(context.link, name);
+  if ('name' in source.command) assertNotOwn(source.command.name);
   const moment = momentOf(context);
   const plan = await planStatement(context, source, { types });
   const unused = plan.isPlaceholder ? undefined : { plan, moment, at: performance.now() };
-  const done = context.statements.stage(name, { source, types, installed: textOf(plan), unused });
+  const done = context.statements.stage(name, { source, types, installed: contentOf(context, plan), unused });
   const reply = repliesTo(plan, placement, (error) => plan.finish?.({ error }));
   context.link.send(parseOf(name, plan), { reply, done });
 }
 
 /** What to remember of an SQL PREPARE. */
-export function preparedBy({ source, sql }: Plan): Prepared | undefined {
+export function preparedBy(context: Context, { source, sql }: Plan): Prepared | undefined {
   const [written, sent] = [cutAroundQuery(source), cutAroundQuery(statementOf(sql))];
   if (!written || !sent) return undefined;
-  const installed = { sql: sent.query, types: [] };
+  const installed = contentOf(context, { sql: sent.query, types: [] });
   return { source: sourceOf(written.query, source.encoding), types: [], preamble: sent.before, installed };
 }
 
@@ -53,15 +56,20 @@ export async function findPrepared(context: Context, name: string): Promise<Prep
 /** Plans each run anew, since role, rules or schema may have changed since Parse. */
 export async function planRun(context: Context, prepared: Prepared, parameters: readonly Parameter[]): Promise<Plan> {
   const { unused, source, types } = prepared;
-  prepared.unused = undefined;
-  if (unused?.moment === momentOf(context) && performance.now() - unused.at < FIRST_BIND_MS) return unused.plan;
+  if (unused?.moment === momentOf(context) && performance.now() - unused.at < FIRST_BIND_MS) {
+    prepared.unused = undefined;
+    return unused.plan;
+  }
+  dropUnusedPlan(prepared);
   return planStatement(context, source, { types, parameters });
 }
 
 /** Replaces the server's statement if it is not the plan's. */
-export function install({ link }: Context, name: string, prepared: Prepared, plan: Plan): void {
-  if (isDeepStrictEqual(prepared.installed, textOf(plan))) return;
-  prepared.installed = textOf(plan);
+export function install(context: Context, name: string, prepared: Prepared, plan: Plan): void {
+  const { link } = context;
+  const content = contentOf(context, plan);
+  if (isDeepStrictEqual(prepared.installed, content)) return;
+  prepared.installed = content;
   prepared.wasReplaced = true;
   const watcher = { ...HIDDEN, done: (succeeded: boolean) => succeeded || (prepared.installed = undefined) };
   link.send(closeMessage({ kind: 'statement', name }), watcher);
@@ -103,8 +111,9 @@ function momentOf({ link, policy }: Context): string {
   return `${link.counts.statements} ${policy.rulesVersion}`;
 }
 
-function textOf({ sql, types }: Plan): Prepared['installed'] {
-  return { sql, types };
+/** An unrestricted session can replace a statement unseen, in a function, so its record does not outlast that freedom. */
+function contentOf({ policy }: Context, { sql, types }: Pick<Plan, 'sql' | 'types'>): Prepared['installed'] {
+  return { sql, types, rulesVersion: policy.isOpen ? undefined : policy.rulesVersion };
 }
 
 function parseOf(name: string, { sql, types, source }: Plan): Message {

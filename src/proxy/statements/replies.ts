@@ -10,6 +10,8 @@ const ACKNOWLEDGEMENTS = new Set<number>([Backend.ParseComplete, Backend.BindCom
 export interface Placement {
   /** It is part of a simple Query, whose client expects no acknowledgements. */
   readonly isInScript: boolean;
+  /** It is one of a Query's several statements, which run as a transaction block. */
+  readonly isOneOfSeveral?: boolean;
   /** The client's Sync follows, with no other statement before it. */
   readonly endsBatch: boolean;
 }

@@ -1,6 +1,7 @@
 import { PgError, type PgErrorFields } from '../../db/pg-error.js';
 import { GuardError } from '../../guard/guard-error.js';
 import { type Answers, guardPlain } from '../../guard/plain.js';
+import { checkParameterTypes } from '../../guard/types.js';
 import type { Access } from '../../policy/access.js';
 import { cutAroundQuery } from '../../sql/ask-command.js';
 import { leadingComment, statementOf } from '../../sql/ask-script.js';
@@ -33,6 +34,12 @@ export async function admit(context: Context): Promise<void> {
 export function restrictionOf({ policy }: Context, { command, text, encoding }: Source): Promise<Access | undefined> {
   if (!policy.isOpen) assertReadable(text, encoding);
   return policy.restriction({ mustBeCurrent: !HOUSEKEEPING.has(command.kind) });
+}
+
+/** Whatever the statement is, its Bind reads each value as the type that was declared. */
+export async function checkTypes({ policy }: Context, types: readonly number[]): Promise<void> {
+  const access = types.some(Boolean) ? await policy.restriction({ mustBeCurrent: false }) : undefined;
+  if (access) checkParameterTypes(types, access);
 }
 
 /** Guards a statement of a restricted session, and applies the role's limits to its query. */

@@ -9,11 +9,11 @@ import type { Context } from './context.js';
 import { execute } from './execute.js';
 import { prepare, shapeIn } from './prepare.js';
 import { reportDenial } from './restrict.js';
-import { runScript } from './script.js';
+import { type Ending, runScript } from './script.js';
 import { NO_SOURCE, readSources } from './source.js';
 
 /** Takes a message over. It may throw what the client should get as the message's error. */
-export type Handler = (context: Context, message: Message, endsBatch: boolean) => Promise<void>;
+export type Handler = (context: Context, message: Message, endsBatch: boolean) => Promise<Ending | void>;
 
 const KNOWN_TYPES = new Set<number>(Object.values(Frontend).filter((type) => type !== Frontend.Password));
 

@@ -1,5 +1,4 @@
-import { isDeepStrictEqual } from 'node:util';
-import type { Config } from '../../config/config.js';
+import { type Config, hasSameRoleRules } from '../../config/config.js';
 import { PgError } from '../../db/pg-error.js';
 import type { Session } from '../../db/session.js';
 import { checkStartupSettings } from '../../guard/settings.js';
@@ -88,7 +87,7 @@ export class SessionPolicy {
     const [before, now] = [this.config, this.parts.config()];
     if (now === before) return;
     this.config = now;
-    if (now.unlisted_roles === before.unlisted_roles && isDeepStrictEqual(now.roles, before.roles)) return;
+    if (hasSameRoleRules(now, before)) return;
     this.version++;
     this.needsChecks = hasRoleRules(now);
     this.roleMayChange();

@@ -1,4 +1,4 @@
-import { UNNAMED } from '../../wire/frontend.js';
+import { SYNC, UNNAMED } from '../../wire/frontend.js';
 import { Frontend, type Message } from '../../wire/message.js';
 import { asPgError } from '../errors.js';
 import { endBatch } from '../relay/borrowed-block.js';
@@ -30,7 +30,8 @@ export async function takeOver(
   await (isOwnBatch || isBehind ? link.settle() : link.catchUp());
   if (link.ledger.isSkipping) return;
   try {
-    await handler(context, message, LAST_IN_BATCH.get(type)?.test(String.fromCharCode(...upcoming)) ?? false);
+    const endsBatch = LAST_IN_BATCH.get(type)?.test(String.fromCharCode(...upcoming)) ?? false;
+    if ((await handler(context, message, endsBatch)) === 'stays open') return link.send(SYNC);
   } catch (error) {
     await session.drain();
     // In Postgres a failed Query, or a failed Parse without a name, also ends the unnamed statement.
