@@ -4,7 +4,8 @@ import type { PgError } from '../db/pg-error.js';
 import type { Draft, Engine, GateScore } from '../engine/engine.js';
 import { builtInGenerator } from '../generators/built-in.js';
 import type { Generator } from '../generators/generator.js';
-import { linkQuestion } from '../link/link.js';
+import type { KnownRelation } from '../link/annotate.js';
+import { fitsThePrompt, linkQuestion } from '../link/link.js';
 import type { Prompt } from '../prompt/prompt.js';
 import { renderPrompt, type LinkedQuestion } from '../prompt/render.js';
 import type { Explanation, ExplainMode } from './asker.js';
@@ -29,11 +30,26 @@ export interface Decision {
 interface Reading {
   readonly score: GateScore;
   readonly drafts: readonly Draft[];
+  /** Of the generator's prompt, which may say more than the gate's. */
+  readonly draftsKey: string;
 }
 
 const MAX_CACHED_READINGS = 5000;
 
 const percent = (probability: number) => `${Number((100 * probability).toFixed(1))}%`;
+
+function link(inquiry: Inquiry, budget?: number): Promise<LinkedQuestion<KnownRelation>> {
+  const { question, outline, config, stored, stopwatch } = inquiry;
+  return stopwatch.time('link', () => linkQuestion(question.text, outline, config.glossary, stored, budget));
+}
+
+/** "cached" must tell nobody what another role has asked, nor another tenant of the same role. */
+function keyOf(prompt: unknown, { outline }: LinkedQuestion<KnownRelation>, { access, sessionId }: Inquiry): string {
+  const isShared = outline.every(({ relation }) => relation.sameForEverySession);
+  return createHash('sha256')
+    .update(JSON.stringify([access.identity, isShared || sessionId, prompt]))
+    .digest('base64');
+}
 
 function refusalOfChoice(choice: Choice, question: LinkedQuestion, minConfidence: number): PgError | undefined {
   if (!choice.best) return noValidQuery(question.text, choice.fault, labellingHint(question));
@@ -59,31 +75,32 @@ export class Decider {
   }
 
   async decide(inquiry: Inquiry, mode: ExplainMode): Promise<Decision> {
-    const { question, outline, config, stored, stopwatch, access, job } = inquiry;
-    const linked = await stopwatch.time('link', () => linkQuestion(question.text, outline, config.glossary, stored));
+    const { outline, config, stopwatch, job } = inquiry;
+    const linked = await link(inquiry);
     const prompt = renderPrompt(linked);
-    const task = { question: linked, prompt, job, stopwatch };
-    // "cached" must tell nobody what another role has asked, nor another tenant of the same role.
-    const isShared = linked.outline.every(({ relation }) => relation.sameForEverySession);
-    const key = createHash('sha256')
-      .update(JSON.stringify([access.identity, isShared || inquiry.sessionId, prompt, this.generator.promptFor(task)]))
-      .digest('base64');
-    const cached = this.accepted.get(key);
+    const gateKey = keyOf(prompt, linked, inquiry);
+    const reading = this.accepted.get(gateKey);
 
-    const score = cached?.score ?? (await this.gate(prompt, inquiry));
+    const score = reading?.score ?? (await this.gate(prompt, inquiry));
     const { answerability } = score;
     const gateRefusal = this.refusalAtGate(score, linked, inquiry);
     if (mode === 'gate' || (gateRefusal && mode !== 'force'))
       return { answerability, source: null, refusal: gateRefusal };
 
+    const { generator } = this;
+    const question =
+      generator.schemaTokens && !fitsThePrompt(outline) ? await link(inquiry, generator.schemaTokens) : linked;
+    const task = { question, prompt, job, stopwatch };
+    const draftsKey = keyOf(generator.promptFor(task), question, inquiry);
+    const cached = reading?.draftsKey === draftsKey ? reading.drafts : undefined;
     const check = async (drafts: readonly Draft[]) => ({
-      ...(await stopwatch.time('check', () => chooseQuery(drafts, linked, inquiry))),
+      ...(await stopwatch.time('check', () => chooseQuery(drafts, question, inquiry))),
       drafts,
     });
-    const choice = await (cached ? check(cached.drafts) : this.generator.write(task, check));
-    const minConfidence = config.answers.min_confidence ?? this.generator.minConfidence;
-    const refusal = gateRefusal ?? refusalOfChoice(choice, linked, minConfidence);
-    if (!refusal && choice.best) this.accepted.set(key, { score, drafts: choice.drafts });
+    const choice = await (cached ? check(cached) : generator.write(task, check));
+    const minConfidence = config.answers.min_confidence ?? generator.minConfidence;
+    const refusal = gateRefusal ?? refusalOfChoice(choice, question, minConfidence);
+    if (!refusal && choice.best) this.accepted.set(gateKey, { score, drafts: choice.drafts, draftsKey });
     return { answerability, source: cached ? 'cached' : 'generated', candidate: choice.best, refusal };
   }
 

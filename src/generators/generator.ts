@@ -31,6 +31,8 @@ export type Check<Checked extends Verdict> = (drafts: readonly Draft[]) => Promi
 export interface Generator {
   /** The default of `answers.min_confidence`, as each generator measures confidence in its own way. */
   readonly minConfidence: number;
+  /** How much of a large schema it can read, if that is more than the gate does. */
+  readonly schemaTokens?: number;
   /** All that the model is told, so that a query can be cached by it. */
   promptFor(task: Task): unknown;
   /** Drafts until it is content or gives up, and returns the verdict that stands. */

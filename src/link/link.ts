@@ -12,9 +12,9 @@ export const SCHEMA_TOKEN_BUDGET = 1000;
 /** A larger one is cut for each question, which then pays to read what is left. */
 const CUT_SCHEMA_TOKENS = 450;
 
-export function fitsThePrompt(outline: Outline): boolean {
+export function fitsThePrompt(outline: Outline, budget = SCHEMA_TOKEN_BUDGET): boolean {
   let tokens = 0;
-  return outline.every((table) => (tokens += estimateTokens(table)) <= SCHEMA_TOKEN_BUDGET);
+  return outline.every((table) => (tokens += estimateTokens(table)) <= budget);
 }
 
 async function findValues(text: string, outline: Outline<KnownRelation>, stored: StoredValues): Promise<LinkedValue[]> {
@@ -30,16 +30,17 @@ function withoutRivals(text: string, outline: Outline<KnownRelation>): Outline<K
   return outline.filter((table) => !names.has(table.relation.name) || named.includes(table));
 }
 
-/** Finds the tables, stored values and glossary entries that a question needs. */
+/** Finds the tables, stored values and glossary entries that a question needs. `budget` is for a larger model. */
 export async function linkQuestion(
   text: string,
   whole: Outline<KnownRelation>,
   glossary: Record<string, string>,
   stored: StoredValues,
+  budget?: number,
 ): Promise<LinkedQuestion<KnownRelation>> {
   const definitions = definitionsFor(text, glossary, whole);
   const lines = definitions.map(({ line }) => line);
-  if (fitsThePrompt(whole)) {
+  if (fitsThePrompt(whole, budget)) {
     const outline = withoutRivals(text, whole);
     return { text, outline, values: await findValues(text, outline, stored), glossary: lines };
   }
@@ -48,7 +49,7 @@ export async function linkQuestion(
   const defined = definitions.flatMap(({ tables }) => tables.map((table) => ({ table })));
   const holding = (await stored.likelyHolders(whole, text)).map((table) => ({ table }));
   // Values are looked up in more tables than will be shown, since a value can be all that points to its table.
-  const shortlist = (await chooseTables(words, whole, [...defined, ...holding], 3 * CUT_SCHEMA_TOKENS)).map(
+  const shortlist = (await chooseTables(words, whole, [...defined, ...holding], budget ?? 3 * CUT_SCHEMA_TOKENS)).map(
     ({ name }) => name,
   );
   const found = await findValues(
@@ -56,7 +57,8 @@ export async function linkQuestion(
     whole.filter(({ name }) => shortlist.includes(name)),
     stored,
   );
-  const outline = withoutRivals(text, await chooseTables(words, whole, [...defined, ...found], CUT_SCHEMA_TOKENS));
+  const chosen = await chooseTables(words, whole, [...defined, ...found], budget ?? CUT_SCHEMA_TOKENS);
+  const outline = withoutRivals(text, chosen);
   const values = found.filter(({ field }) => outline.some(({ fields }) => fields.includes(field)));
   return { text, outline, values, glossary: lines };
 }

@@ -170,3 +170,13 @@ describe('stored values', () => {
     assert.match(lastMessage(), /integer: "many"/);
   });
 });
+
+test('a schema that is cut for the gate reaches the generator whole', async () => {
+  const { server, user } = await askingOf([sure(COUNT)]);
+  const columns = Array.from({ length: 20 }, (_, at) => `reading_${at} int`).join();
+  const tables = Array.from({ length: 12 }, (_, at) => `CREATE TABLE sensor_${at} (${columns})`);
+  await user.client.query(tables.join(';'));
+  assert.deepEqual(await user.rows(QUESTION), [['3']]);
+  assert.equal(server.heard().match(/reading_/g).length, 240);
+  assert.equal((await user.explain(QUESTION)).source, 'cached');
+});

@@ -29,6 +29,8 @@ function draftOf(sql: string, confidence: number): Draft {
 export class ChatGenerator implements Generator {
   /** Not calibrated: it asks for a majority, of each token's probability or of the samples. */
   readonly minConfidence = 0.5;
+  /** Counted as the gate reads it. DDL is longer, and should fit a context of 8,192 with the reply. */
+  readonly schemaTokens = 2500;
 
   constructor(
     private readonly model: ChatModel,
