@@ -10,7 +10,7 @@ import { bindingOf, ownReferences, qualifiedName, type Scope } from './scopes.js
 
 const RELATIVE_TIME =
   /\b(today|tomorrow|yesterday|ago|overdue|(this|last|next|past|previous|coming) (\w+ )?(hour|day|week|month|quarter|year)s?)\b/i;
-const NEGATION = /\b(not|never|without|except|excluding)\b|n't\b/i;
+const NEGATION = /\b(not|never|without|except|excluding)\b|\w+n't\b/i;
 const NEGATIVE_SQL = /\b(not|null|except|false)\b|<>|!=|[<>]|= 0\b|'(n|no|f)'/i;
 
 /** Numbers that the query compares with or counts to, and that the question does not give. */
@@ -43,6 +43,14 @@ function doubtInventedNumbers(scopes: readonly Scope[], text: string, given: Set
   return doubts;
 }
 
+/** Whether the query counts from now, and in the direction that the question does. */
+function expressesTime(sql: string, phrase: string): boolean {
+  if (/^(last|past|previous|yesterday|ago)/i.test(phrase))
+    return /(current_\w+|now ?\(\))\)* ?-|- ?(current_|now)|\bage ?\(/i.test(sql);
+  if (/^(next|coming|tomorrow)/i.test(phrase)) return /(current_\w+|now ?\(\))\)* ?\+|- ?(current_|now)/i.test(sql);
+  return /current_|now ?\(/i.test(sql);
+}
+
 /** Conditions of the question that left no trace in the query. */
 function doubtDroppedConditions(sql: string, { text, values, outline }: LinkedQuestion): Doubt[] {
   const used = numbersIn(sql);
@@ -59,7 +67,7 @@ function doubtDroppedConditions(sql: string, { text, values, outline }: LinkedQu
   return [
     ...droppedNumbers.map(([number]) => dropped(number!, 0.2)),
     ...[...new Set(droppedValues.map(({ mention }) => mention))].map((mention) => dropped(mention, 0.4)),
-    ...(relativeTime && !/current_|now ?\(/i.test(sql) && !mentions(sql, relativeTime)
+    ...(relativeTime && !expressesTime(sql, relativeTime) && !mentions(sql, relativeTime)
       ? [dropped(relativeTime, 0.3)]
       : []),
     ...(NEGATION.test(text) && !NEGATIVE_SQL.test(sql) ? [dropped(NEGATION.exec(text)![0], 0.4)] : []),

@@ -71,19 +71,20 @@ export class FromBuilder {
   /** Joins the tables that the model named, and replaces the scope's FROM. */
   build(): void {
     this.scope.sources.length = 0;
-    this.add(this.named[0]!);
+    const hub = this.hub();
+    this.add(hub ?? this.named[0]!);
     for (let waiting = this.waiting(); waiting.length > 0; waiting = this.waiting()) {
       const ready = waiting.find((table) => this.canUseWritten(table));
       const unwritten = waiting.filter((table) => !this.written.has(table));
       const goals = unwritten.length > 0 ? unwritten : waiting;
       if (ready) this.add(ready, this.written.get(ready));
-      else this.reach((table) => goals.includes(table), goals[0]!.relation.name);
+      else this.reach((table) => goals.includes(table), goals[0]!.relation.name, hub ? [hub] : this.joined);
     }
   }
 
   /** Joins the nearest table that `isGoal` accepts. `what` names it in the error if no keys lead there. */
-  reach(isGoal: (table: Table) => boolean, what: string): Source {
-    const route = this.graph.route(this.joined, isGoal);
+  reach(isGoal: (table: Table) => boolean, what: string, from = this.joined): Source {
+    const route = this.graph.route(from, isGoal);
     if (!route) throw new Unmendable(`no keys lead from "${this.joined[0]!.relation.name}" to "${what}"`);
     for (const step of route.steps) this.add(step.to, conditionOf(step));
     if (route.hasRival) {
@@ -91,6 +92,13 @@ export class FromBuilder {
       this.doubts.push({ factor: 0.6, reason });
     }
     return this.scope.sources.at(-1)!;
+  }
+
+  /** A table with keys to all the others, as an appointment has to patient and doctor. They are joined through it alone. */
+  private hub(): Table | undefined {
+    if (new Set(this.named).size < 3 || this.written.size > 0) return undefined;
+    const refersTo = (table: Table, other: Table) => other === table || table.keys.some(({ to }) => to === other.name);
+    return this.named.find((table) => this.named.every((other) => refersTo(table, other)));
   }
 
   private waiting(): Table[] {

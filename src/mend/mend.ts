@@ -7,6 +7,7 @@ import { parseSelect, SqlSyntaxError } from '../sql/parse.js';
 import { isNode } from '../sql/tree.js';
 import { aimAtLinkedColumns, ColumnMender, replaceUnusedTable, tableCalled } from './columns.js';
 import { comparisonsOf, type Comparison } from './comparisons.js';
+import { mendDates } from './dates.js';
 import { Unmendable, type Doubt } from './doubt.js';
 import { FromBuilder, isPlainFrom, joinsInWhere } from './from-clause.js';
 import { doubtFaithfulness } from './faithfulness.js';
@@ -14,6 +15,7 @@ import { completeGroupBy, doubtRepeatedRows } from './grouping.js';
 import { avoidPitfalls } from './pitfalls.js';
 import { useRealNames } from './real-names.js';
 import { scopesOf, type Scope } from './scopes.js';
+import { mendMemberships } from './subqueries.js';
 
 /** The model's query, made valid and put in the database's own names. */
 export interface Mended {
@@ -84,7 +86,9 @@ export function mend(draft: string, question: LinkedQuestion): Mended {
   const graph = new JoinGraph(outline, favourNamedKeys(text));
   const doubts = scopes.flatMap((scope) => mendScope(scope, question, graph));
   doubts.push(...doubtFaithfulness(draft, scopes, question));
-  avoidPitfalls(scopes);
+  for (const scope of scopes) {
+    doubts.push(...mendMemberships(scope, scopes, graph), ...mendDates(scope, text), ...avoidPitfalls(scope));
+  }
   const comparisons = scopes.flatMap((scope) => comparisonsOf(scope));
   useRealNames(select, scopes);
   return { select, doubts, comparisons };

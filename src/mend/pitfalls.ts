@@ -1,23 +1,12 @@
 import type { Node } from '@pgsql/types';
-import {
-  allOf,
-  castTo,
-  functionOf,
-  itemsOf,
-  numberOf,
-  operation,
-  operatorOf,
-  textConstant,
-  textOf,
-} from '../sql/expressions.js';
+import { functionOf, numberOf, operation, operatorOf, textConstant } from '../sql/expressions.js';
 import { isNode, nameParts, replaceNode, stringNodes } from '../sql/tree.js';
 import { comparisonsOf } from './comparisons.js';
+import type { Doubt } from './doubt.js';
 import { outputsOf } from './grouping.js';
-import { bindingOf, ownNodes, type Scope } from './scopes.js';
+import { bindingOf, familyOf, ownNodes, type Scope } from './scopes.js';
 
-const familyOf = (scope: Scope, node: Node | undefined) => bindingOf(scope, node)?.field.column.family;
-
-function isNeverNull(scope: Scope, node: Node | undefined): boolean {
+export function isNeverNull(scope: Scope, node: Node | undefined): boolean {
   const hasOuterJoin = ownNodes(scope.select.fromClause, 'JoinExpr').some(
     ({ JoinExpr: join }) => join.jointype !== 'JOIN_INNER',
   );
@@ -30,20 +19,6 @@ function sortNullsLast(scope: Scope): void {
     const key = outputsOf(scope)[(numberOf(sort.node) ?? 0) - 1] ?? sort.node;
     const leadsWithNulls = sort.sortby_dir === 'SORTBY_DESC' && sort.sortby_nulls === 'SORTBY_NULLS_DEFAULT';
     if (leadsWithNulls && !isNeverNull(scope, key)) sort.sortby_nulls = 'SORTBY_NULLS_LAST';
-  }
-}
-
-/** One NULL in the subquery makes NOT IN false for every row. */
-function keepNullsOutOfNotIn(scope: Scope, scopes: readonly Scope[]): void {
-  for (const { BoolExpr: not } of ownNodes(scope.select, 'BoolExpr')) {
-    const [test] = not.args ?? [];
-    if (not.boolop !== 'NOT_EXPR' || !isNode(test, 'SubLink') || test.SubLink.subLinkType !== 'ANY_SUBLINK') continue;
-    const { subselect } = test.SubLink;
-    const inner = scopes.find(({ select }) => isNode(subselect, 'SelectStmt') && select === subselect.SelectStmt);
-    const [output] = inner ? outputsOf(inner) : [];
-    if (!inner || !isNode(output, 'ColumnRef') || isNeverNull(inner, output)) continue;
-    const isKnown: Node = { NullTest: { arg: structuredClone(output), nulltesttype: 'IS_NOT_NULL' } };
-    inner.select.whereClause = allOf([inner.select.whereClause, isKnown]);
   }
 }
 
@@ -93,25 +68,6 @@ function divideExactly(scope: Scope): void {
   }
 }
 
-function isWholeDay(node: Node | undefined): boolean {
-  if (isNode(node, 'SQLValueFunction')) return node.SQLValueFunction.op === 'SVFOP_CURRENT_DATE';
-  if (isNode(node, 'A_Expr'))
-    return isWholeDay(node.A_Expr.lexpr) && !/hour|minute|second/.test(JSON.stringify(node.A_Expr.rexpr));
-  return /^\d{4}-\d\d-\d\d$/.test(textOf(node) ?? '');
-}
-
-/** A date is its midnight to Postgres, so "on", "until" and "after" a day would miss or add the rest of that day. */
-function compareWholeDays(scope: Scope): void {
-  for (const { A_Expr: test } of ownNodes(scope.select, 'A_Expr')) {
-    const coversDay =
-      ['=', '<>', '<=', 'BETWEEN'].includes(nameParts(test.name).at(-1)!) ||
-      (operatorOf({ A_Expr: test }) === '>' && textOf(test.rexpr));
-    if (coversDay && familyOf(scope, test.lexpr) === 'timestamp' && isWholeDay(itemsOf(test.rexpr).at(-1))) {
-      test.lexpr = castTo(['date'], test.lexpr!);
-    }
-  }
-}
-
 /** A postcode or an order number is often stored as text. */
 function quoteNumbersForText(scope: Scope): void {
   for (const { field, constant, operator } of comparisonsOf(scope)) {
@@ -122,13 +78,13 @@ function quoteNumbersForText(scope: Scope): void {
   }
 }
 
-/** Rewrites SQL that would run and quietly mean something other than what was asked. */
-export function avoidPitfalls(scopes: readonly Scope[]): void {
-  for (const scope of scopes) {
-    sortNullsLast(scope);
-    keepNullsOutOfNotIn(scope, scopes);
-    divideExactly(scope);
-    compareWholeDays(scope);
-    quoteNumbersForText(scope);
-  }
+/** Rewrites SQL that would run and quietly mean something other than what was asked, or doubts it. */
+export function avoidPitfalls(scope: Scope): Doubt[] {
+  sortNullsLast(scope);
+  divideExactly(scope);
+  quoteNumbersForText(scope);
+  const withNull = comparisonsOf(scope).filter(
+    ({ constant }) => isNode(constant, 'A_Const') && constant.A_Const.isnull,
+  );
+  return withNull.map(() => ({ factor: 0.01, reason: 'A comparison with NULL is never true.' }));
 }

@@ -1,4 +1,5 @@
 import type { Node, RangeVar, SelectStmt } from '@pgsql/types';
+import type { TypeFamily } from '../catalog/relation.js';
 import { fieldOf, type Field, type Table } from '../prompt/outline.js';
 import { findNodes, isNode, nameParts, stringNodes, type NodeKind, type NodeOf } from '../sql/tree.js';
 
@@ -99,6 +100,10 @@ export function bindingOf(scope: Scope, node: Node | undefined, findField: Field
     if (qualifier ? candidates.length > 0 : candidates.some(({ table }) => !table)) break;
   }
   return undefined;
+}
+
+export function familyOf(scope: Scope, node: Node | undefined): TypeFamily | undefined {
+  return bindingOf(scope, node)?.field.column.family;
 }
 
 export function ownReferences(scope: Scope): NodeOf<'ColumnRef'>[] {

@@ -76,7 +76,9 @@ export class JoinGraph {
       arrivals.push(...reached.filter(({ end }) => isGoal(end)));
       open = reached.filter(({ end }) => !isGoal(end));
     }
-    const [best, second] = arrivals.sort((a, b) => a.cost - b.cost);
-    return best && { steps: best.steps, hasRival: second?.cost === best.cost };
+    const [best, ...others] = arrivals.sort((a, b) => a.cost - b.cost);
+    return (
+      best && { steps: best.steps, hasRival: others.some(({ end, cost }) => end === best.end && cost === best.cost) }
+    );
   }
 }

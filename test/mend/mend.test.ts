@@ -89,6 +89,16 @@ describe('joins and columns come from the catalog', () => {
   }
 });
 
+test('a table with keys to all the others joins them itself', () => {
+  const outline = outlineFrom(
+    'doctors: id int key\npatients: id int key, doctor_id int\nvisits: patient_id int, doctor_id int',
+  );
+  assert.match(
+    sqlOf('select count(*) from patients, doctors, visits', '', outline),
+    /visits.patient_id = patients.id JOIN doctors ON visits.doctor_id/,
+  );
+});
+
 test('names go back to their real forms, through subqueries too', () => {
   const outline = outlineFrom('Ops.FreightDocs: docNo text, ownerId int');
   assert.equal(
@@ -122,6 +132,17 @@ describe('quiet mistakes are put right', () => {
       /placed_at::date BETWEEN/,
     ],
     ['division into buckets', 'select quantity / 10 * 10 from items', /\(quantity \/ 10\) \* 10/],
+    [
+      'IN off the keys',
+      'select name from customers where id in ( select id from orders)',
+      /IN \(SELECT customer_id FROM orders/,
+    ],
+    [
+      'a month for a year',
+      "select id from orders where date_trunc('month', placed_at) = '2025-01-01'",
+      /date_trunc\('year'/,
+    ],
+    ['a number for a date', "select date_trunc('month', total) from orders", /'month', placed_at/],
     ['a number for a text', 'select id from customers where zip = 90210', /zip = '90210'/],
   ]) {
     test(name, () => assert.match(sqlOf(draft), expected));
@@ -136,6 +157,13 @@ describe('a query that strays from its question is doubted', () => {
     ['top five orders', 'select id from orders order by total desc limit 5', undefined],
     ['busiest', 'select total from orders group by customer_id', /differs within the groups/],
     ['show 10 orders', 'select * from orders where id = 10', /asks for 10 rows/],
+    [
+      'orders last year',
+      "select id from orders where date_trunc('year', placed_at) = date_trunc('year', current_date)",
+      /does not use "last year"/,
+    ],
+    ['orders last year', "select id from orders where placed_at > current_date - interval '1 year'", undefined],
+    ['priced orders', 'select id from orders where total <> null', /never true/],
     ['large orders', 'select id from orders where total > 1000', /does not give the number 1000/],
     ['orders over 70', 'select id from orders', /does not use "70"/],
     ['orders last month', 'select id from orders', /does not use "last month"/],
