@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, it } from 'node:test';
+import { languageOf } from '../../src/engine/decode/language.js';
 import { readArchitecture } from '../../src/engine/model/architecture.js';
 import { buildModel } from '../../src/engine/model/build.js';
 import { Model } from '../../src/engine/model/model.js';
@@ -37,7 +38,8 @@ async function assertMatchesReference(source: string, adapter?: string) {
 
   const continuation = await model.continue(prompt, signal);
   const branches = [await continuation.begin(20)];
-  for (const id of written) branches.push(...(await continuation.extend([{ path: branches.at(-1)!.path, id }], 20)));
+  for (const id of written)
+    branches.push(...(await continuation.extend([{ path: branches.at(-1)!.path, ids: [id] }], 20)));
   const expected = reference.logProbabilities(layers.at(-1)!.slice(-branches.length));
   branches.forEach(({ next }, step) => {
     const miss = Math.max(...next.map(({ id, logProbability }) => Math.abs(logProbability - expected[step]![id]!)));
@@ -86,12 +88,33 @@ it('gives a branch the same next tokens alone as beside others', async () => {
     let branch = await continuation.begin(5);
     for (const ids of rounds) {
       const { path } = branch;
-      const steps = ids.map((id) => ({ path, id }));
+      const steps = ids.map((id) => ({ path, ids: [id] }));
       branch = (await continuation.extend(steps, 5)).at(-1)!;
     }
     return branch.next.map(({ logProbability }) => logProbability);
   };
   assert.ok(relativeError(await lastOf([7, 8, 40], [9, 41]), await lastOf([40], [41])) < 1e-3);
+});
+
+it('gives a line of tokens the same next tokens in one pass as in several, after rows were dropped', async () => {
+  const model = await open(tinyModel());
+  const lastOf = async (...passes: { ids: number[]; kept: number }[]) => {
+    const continuation = await model.continue(prompt, signal);
+    let branch = await continuation.begin(5);
+    for (const { ids, kept } of passes) {
+      continuation.keepOnly(branch.path);
+      branch = (await continuation.extend([{ path: branch.path, ids }], 5))[kept - 1]!;
+    }
+    return branch.next.map(({ logProbability }) => logProbability);
+  };
+  const guessed = await lastOf({ ids: [40, 41, 7, 8], kept: 2 }, { ids: [42, 9], kept: 1 });
+  const plain = await lastOf(...[40, 41, 42].map((id) => ({ ids: [id], kept: 1 })));
+  assert.ok(relativeError(guessed, plain) < 1e-3);
+});
+
+it('neither guesses nor restricts the SQL of a model with no adapter', async () => {
+  assert.equal(languageOf(await open(tinyModel()))(prompt).dialect, undefined);
+  assert.ok(languageOf(await open(tinyModel(), tinyAdapter()))(prompt).dialect);
 });
 
 it('puts the chat template around the prompt of a model with no adapter', async () => {

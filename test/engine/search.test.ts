@@ -1,12 +1,14 @@
 import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
 import { finishedQuery, isLooping } from '../../src/engine/decode/ending.js';
+import type { Dialect } from '../../src/engine/decode/language.js';
+import { Names } from '../../src/engine/decode/names.js';
 import { search } from '../../src/engine/decode/search.js';
 import { MAX_SQL_TOKENS } from '../../src/engine/limits.js';
 import type { Branch, Path } from '../../src/engine/model/continuation.js';
 
 /** Searches a model whose tokens are bytes. `nextOf` gives the probabilities of the bytes after a text, in Latin-1. */
-async function searchOf(nextOf: (text: string) => Record<string, number>, width: number) {
+async function searchOf(nextOf: (text: string) => Record<string, number>, width: number, dialect?: Dialect) {
   const rowsPerPass: number[] = [];
   const branch = (path: Path, choices: number): Branch => ({
     path,
@@ -17,12 +19,14 @@ async function searchOf(nextOf: (text: string) => Record<string, number>, width:
   const drafts = await search(
     {
       begin: async (choices) => branch([], choices),
-      async extend(steps, choices) {
-        rowsPerPass.push(steps.length);
-        return steps.map(({ path, id }) => branch([...path, id], choices));
+      async extend(lines, choices) {
+        const paths = lines.flatMap(({ path, ids }) => ids.map((_, at) => [...path, ...ids.slice(0, at + 1)]));
+        rowsPerPass.push(paths.length);
+        return paths.map((path) => branch(path, choices));
       },
+      keepOnly() {},
     },
-    { decode: (ids) => Buffer.from(ids).toString(), stops: [] },
+    { decode: (ids) => Buffer.from(ids).toString(), stops: [], dialect },
     width,
   );
   return { drafts, queries: drafts.map(({ sql }) => sql), rowsPerPass };
@@ -69,6 +73,57 @@ describe('the search', () => {
       drafts[0]!.tokens.map(({ text }) => text),
       ["'", '', 'é', "'", ';'],
     );
+  });
+});
+
+describe('the search in a dialect', () => {
+  const names = new Names('table pets ( age int )\n');
+  const unguessed = { names, guess: () => [] };
+
+  /** A model that writes these texts, with these probabilities. */
+  const writing = (texts: Record<string, number>) => (written: string) => {
+    const fitting = Object.entries(texts).filter(([text]) => text.startsWith(written) && text !== written);
+    const total = fitting.reduce((sum, [, probability]) => sum + probability, 0);
+    const next: Record<string, number> = {};
+    for (const [text, probability] of fitting) {
+      next[text[written.length]!] = (next[text[written.length]!] ?? 0) + probability / total;
+    }
+    return next;
+  };
+
+  for (const width of [1, 3]) {
+    it(`writes the same in fewer passes with guesses, some of them wrong, at width ${width}`, async () => {
+      const model = writing({ 'select age from pets;': 0.7, 'select 1 from pets;': 0.3 });
+      const guess = ({ length }: readonly number[]) => [...Buffer.from('select age frog pets;'.slice(length))];
+      const plain = await searchOf(model, width, unguessed);
+      const guessed = await searchOf(model, width, { names, guess });
+      assert.equal(plain.queries[0], 'select age from pets');
+      assert.deepEqual(guessed.drafts, plain.drafts);
+      assert.ok(guessed.rowsPerPass.length < plain.rowsPerPass.length);
+    });
+  }
+
+  it('takes the likeliest name that exists, at the probability that the model gave it', async () => {
+    const { drafts } = await searchOf(writing({ 'pets . kind;': 0.999, 'pets . age;': 0.001 }), 1, unguessed);
+    const logProbability = drafts[0]!.tokens.reduce((sum, token) => sum + token.logProbability, 0);
+    assert.equal(drafts[0]!.sql, 'pets . age');
+    assert.ok(Math.abs(logProbability - Math.log(0.001)) < 1e-9);
+  });
+
+  it('gives up on a hopeless query at once', async () => {
+    const { drafts, rowsPerPass } = await searchOf(
+      writing({ 'a . kind;': 1, 'a . age from pets;': 1e-7 }),
+      1,
+      unguessed,
+    );
+    assert.deepEqual(drafts, []);
+    assert.equal(rowsPerPass.length, 'a . '.length);
+  });
+
+  it('gives up on an unlikely query once it has another', async () => {
+    const unlikely = { 'a . kind;': 0.99, 'a . age from pets;': 0.0005 };
+    assert.deepEqual((await searchOf(writing(unlikely), 3, unguessed)).queries, ['a . age from pets']);
+    assert.deepEqual((await searchOf(writing({ ...unlikely, '1;': 0.0095 }), 3, unguessed)).queries, ['1']);
   });
 });
 

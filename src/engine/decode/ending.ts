@@ -30,3 +30,8 @@ export function isLooping(ids: readonly number[]): boolean {
   }
   return false;
 }
+
+/** A character may span tokens, and decodes to a replacement character until the last of them. */
+export function withoutPartialCharacter(text: string): string {
+  return text.replace(/\uFFFD+$/, '');
+}

@@ -51,14 +51,24 @@ export class Continuation {
     return { path: Array.from({ length: tokens }, (_, row) => row), next: next[0]! };
   }
 
-  /** Adds one token to each path. */
-  async extend(steps: readonly { path: Path; id: number }[], choices: number): Promise<Branch[]> {
+  /** Adds a line of tokens to each path, and gives the branch after every token, in order. */
+  async extend(lines: readonly { path: Path; ids: readonly number[] }[], choices: number): Promise<Branch[]> {
     this.signal.throwIfAborted();
-    const rows = steps.map(({ path }) => ({ depth: path.length, sees: [...path, this.length++] }));
-    const ids = steps.map(({ id }) => id);
+    const rows = lines.flatMap(({ path, ids }) => {
+      const whole = [...path, ...ids.map(() => this.length++)];
+      return ids.map((_, at) => ({ depth: path.length + at, sees: whole.slice(0, path.length + at + 1) }));
+    });
+    const ids = lines.flatMap((line) => line.ids);
     const states = await this.network.states(ids, { rows, schema: this.schema.lower, tail: this.lowerTail });
     const next = await this.runUpper(states, rows, [...rows.keys()], choices);
     return rows.map(({ sees }, row) => ({ path: sees, next: next[row]! }));
+  }
+
+  /** Ends every other path, so that later passes do not carry the rows that were added after this one's. */
+  keepOnly(path: Path): void {
+    this.length = path.at(-1)! + 1;
+    this.lowerTail.truncate(this.length * this.network.lower.rowLength);
+    this.upperTail.truncate(this.length * this.network.upper.rowLength);
   }
 
   private runUpper(hidden: Float32Array, rows: Row[], wanted: number[], choices: number): Promise<NextToken[][]> {

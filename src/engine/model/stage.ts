@@ -36,7 +36,7 @@ export class SchemaMemory {
   /** Takes rows of a Tail. A slot is laid out [key head, token, value], so its later heads move up to make room. */
   append(rows: Float32Array): void {
     const { keyHeads, headSize } = this.stage.architecture;
-    const rowLength = this.slots.length * this.stage.slotWidth;
+    const { rowLength } = this.stage;
     const added = rows.length / rowLength;
     const before = this.length * headSize;
     const after = before + added * headSize;
@@ -77,6 +77,10 @@ export class Tail {
     this.used += rows.length;
   }
 
+  truncate(values: number): void {
+    this.used = values;
+  }
+
   private grow(capacity: number): void {
     const larger = new Float32Array(capacity);
     larger.set(this.values);
@@ -88,6 +92,8 @@ export class Tail {
 export class Stage {
   readonly slots: number;
   readonly slotWidth: number;
+  /** The values that one token adds to a tail. */
+  readonly rowLength: number;
 
   private constructor(
     private readonly session: InferenceSession,
@@ -96,6 +102,7 @@ export class Stage {
   ) {
     this.slots = 2 * layers;
     this.slotWidth = architecture.keyHeads * architecture.headSize;
+    this.rowLength = this.slots * this.slotWidth;
   }
 
   static async open(path: string, architecture: Architecture, layers: number): Promise<Stage> {
@@ -106,7 +113,7 @@ export class Stage {
   async run(pass: Pass, moreFeeds: Record<string, Tensor> = {}): Promise<InferenceSession.ReturnType> {
     const { hidden, rows, schema, tail } = pass;
     const { width, keyHeads, headSize } = this.architecture;
-    const tailLength = tail.values.length / (this.slots * this.slotWidth);
+    const tailLength = tail.values.length / this.rowLength;
     const positions = rows.map(({ depth }) => schema.length + depth);
     const results = await this.session.run({
       ...schema.feeds,

@@ -1,3 +1,4 @@
+import { languageOf } from '../decode/language.js';
 import { search } from '../decode/search.js';
 import { EngineError } from '../engine.js';
 import { Scorer } from '../gate/scorer.js';
@@ -8,6 +9,7 @@ import { serveJobs } from './serve-jobs.js';
 
 // The parent sends no other job until `load` has succeeded.
 let model: Model;
+let languageFor: ReturnType<typeof languageOf>;
 let scorer: Scorer | undefined;
 
 async function timed<T>(work: () => Promise<T>): Promise<T & { modelMs: number }> {
@@ -21,6 +23,7 @@ serveJobs<ModelJobs>({
     // Checked here, or a bad setting would be reported as a damaged build.
     threadCount();
     model = await Model.open(build);
+    languageFor = languageOf(model);
     const { width } = model.network;
     if (probe && probe.shape.input !== width) {
       throw new EngineError(
@@ -35,8 +38,8 @@ serveJobs<ModelJobs>({
 
   generate: ({ prompt, candidates }, signal) =>
     timed(async () => {
-      const language = { decode: (ids: readonly number[]) => model.tokens.decode(ids), stops: model.frame.stops };
-      return { drafts: await search(await model.continue(prompt, signal), language, candidates) };
+      const continuation = await model.continue(prompt, signal);
+      return { drafts: await search(continuation, languageFor(prompt), candidates) };
     }),
 
   async states(prompt, signal) {
