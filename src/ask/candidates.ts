@@ -2,18 +2,15 @@ import { PgError, SessionAborted } from '../db/pg-error.js';
 import type { Draft } from '../engine/engine.js';
 import type { Rejection } from '../generators/generator.js';
 import { GuardError } from '../guard/guard-error.js';
-import { matchKey } from '../link/value-index.js';
 import { Unmendable, type Doubt } from '../mend/doubt.js';
 import { mend } from '../mend/mend.js';
 import type { LinkedQuestion } from '../prompt/render.js';
-import { mentions } from '../prompt/words.js';
-import { textOf } from '../sql/expressions.js';
 import { parseSelect, SqlSyntaxError } from '../sql/parse.js';
-import { printSql, quoteLiteral } from '../sql/print.js';
+import { printSql } from '../sql/print.js';
 import { findNodes } from '../sql/tree.js';
-import { applyFilters, conventionNotes } from './conventions.js';
+import { applyFilters, conventionNotes, doubtFilteredRows } from './conventions.js';
 import type { Inquiry } from './inquiry.js';
-import { checkLiterals } from './literals.js';
+import { checkLiterals, respellingNotes } from './literals.js';
 import { checkQuery, realScopes, type Query } from './query.js';
 
 /** A valid query for a question. */
@@ -43,17 +40,10 @@ async function candidateOf(draft: Draft, question: LinkedQuestion, inquiry: Inqu
   const unused = (inquiry.question.values ?? []).findIndex((_, at) => !used.has(at + 1));
   if (unused >= 0) throw new Unmendable(`it does not use $${unused + 1}`);
 
-  const doubts = [...mended.doubts, ...(await checkLiterals(comparisons, question, inquiry.stored))];
-  const respelt = question.values
-    .filter(
-      ({ value, mention }) =>
-        comparisons.some(({ constant }) => textOf(constant) === value) &&
-        matchKey(value) !== matchKey(mention) &&
-        !mentions(question.text, value),
-    )
-    .map(({ value, mention }) => `"${mention}" was read as ${quoteLiteral(value)}.`);
+  const literalDoubts = await checkLiterals(comparisons, question, inquiry.stored);
   const scopes = realScopes(select, inquiry);
-  const notes = [...new Set([...respelt, ...conventionNotes(select, scopes)])];
+  const doubts = [...mended.doubts, ...literalDoubts, ...doubtFilteredRows(scopes, question.text)];
+  const notes = [...new Set([...respellingNotes(comparisons, question), ...conventionNotes(select, scopes)])];
   applyFilters(scopes);
   const confidence = doubts.reduce((product, { factor }) => product * factor, probabilityOf(draft));
   // The guard takes a tree only as the parser builds it.

@@ -1,5 +1,7 @@
 import type { SelectStmt } from '@pgsql/types';
+import type { Column } from '../catalog/relation.js';
 import type { KnownRelation } from '../link/annotate.js';
+import type { Doubt } from '../mend/doubt.js';
 import { realField } from '../mend/real-names.js';
 import { bindingOf, ownReferences, type Scope } from '../mend/scopes.js';
 import { numberOf, operatorOf } from '../sql/expressions.js';
@@ -8,6 +10,26 @@ import { quoteName } from '../sql/print.js';
 import { findNodes, replaceNode } from '../sql/tree.js';
 
 const SOFT_DELETE = /^(deleted_?(at|on)?|discarded_at|is_?deleted)$/i;
+const ASKS_FOR_DELETED =
+  /(?<!\b(?:not|non|excluding|without|never)[ -](?:been )?|n't )\b(deleted|discarded|removed)\b/i;
+
+const deletionMarker = ({ columns }: KnownRelation) => columns.find(({ name }) => SOFT_DELETE.test(name));
+const filtersOn = ({ askFilter = '' }: KnownRelation, { name }: Column) =>
+  askFilter.toLowerCase().includes(name.toLowerCase());
+
+function relationsIn(scopes: readonly Scope[]): KnownRelation[] {
+  return scopes.flatMap(({ sources }) => sources.flatMap(({ table }) => (table?.relation as KnownRelation) ?? []));
+}
+
+/** A question about deleted rows would find none where the DBA's filter leaves them out. */
+export function doubtFilteredRows(scopes: readonly Scope[], question: string): Doubt[] {
+  if (!ASKS_FOR_DELETED.test(question)) return [];
+  return relationsIn(scopes).flatMap((relation) => {
+    const marker = deletionMarker(relation);
+    const isFiltered = marker && filtersOn(relation, marker);
+    return isFiltered ? [{ factor: 0.05, reason: `A filter leaves out the deleted rows of "${relation.name}".` }] : [];
+  });
+}
 
 /** Reads each table through the DBA's filter for it, if it has one. */
 export function applyFilters(scopes: readonly Scope[]): void {
@@ -21,28 +43,34 @@ export function applyFilters(scopes: readonly Scope[]): void {
   }
 }
 
-/** What a reader of the rows could not tell from them: that deleted rows count, or that an amount is in cents. */
-export function conventionNotes(select: SelectStmt, scopes: readonly Scope[]): string[] {
-  const columnsIn = (root: unknown) => {
-    const refs = findNodes(root, 'ColumnRef');
-    const bindings = scopes.flatMap((scope) =>
-      ownReferences(scope).flatMap((ref) => (refs.includes(ref) && bindingOf(scope, ref, realField)) || []),
-    );
-    return bindings.map(({ field }) => field.column);
-  };
-  const used = columnsIn(select);
-  const deleted = scopes
-    .flatMap(({ sources }) => sources.flatMap(({ table }) => (table?.relation as KnownRelation | undefined) ?? []))
-    .flatMap(({ name, columns, askFilter }) => {
-      const marker = columns.find((column) => SOFT_DELETE.test(column.name));
-      return marker && !askFilter && !used.includes(marker)
-        ? [`Rows of "${name}" that "${marker.name}" marks as deleted are included.`]
-        : [];
-    });
+function columnsIn(root: unknown, scopes: readonly Scope[]): Column[] {
+  const refs = new Set(findNodes(root, 'ColumnRef'));
+  return scopes.flatMap((scope) =>
+    ownReferences(scope)
+      .filter((ref) => refs.has(ref))
+      .flatMap((ref) => bindingOf(scope, ref, realField)?.field.column ?? []),
+  );
+}
+
+function deletedRowNotes(select: SelectStmt, scopes: readonly Scope[]): string[] {
+  const used = columnsIn(select, scopes);
+  return relationsIn(scopes).flatMap((relation) => {
+    const marker = deletionMarker(relation);
+    if (!marker || filtersOn(relation, marker) || used.includes(marker)) return [];
+    return [`Rows of "${relation.name}" that "${marker.name}" marks as deleted are included.`];
+  });
+}
+
+function centsNotes({ targetList }: SelectStmt, scopes: readonly Scope[]): string[] {
   const isConverted = (output: unknown) =>
     findNodes(output, 'A_Expr').some((part) => operatorOf(part) === '/' && numberOf(part.A_Expr.rexpr) === 100);
-  const cents = columnsIn(select.targetList?.filter((output) => !isConverted(output)))
+  const unconverted = targetList?.filter((output) => !isConverted(output));
+  return columnsIn(unconverted, scopes)
     .filter(({ name }) => /cents$/i.test(name))
     .map(({ name }) => `"${name}" is in cents.`);
-  return [...new Set([...deleted, ...cents])];
+}
+
+/** What a reader of the rows could not tell from them: that deleted rows count, or that an amount is in cents. */
+export function conventionNotes(select: SelectStmt, scopes: readonly Scope[]): string[] {
+  return [...deletedRowNotes(select, scopes), ...centsNotes(select, scopes)];
 }

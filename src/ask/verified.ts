@@ -6,7 +6,8 @@ import type { KnownRelation } from '../link/annotate.js';
 import { matchKey } from '../link/value-index.js';
 import { comparisonsOf, isEquality, type Comparison } from '../mend/comparisons.js';
 import { realField } from '../mend/real-names.js';
-import { numberOf, textConstant, textOf } from '../sql/expressions.js';
+import type { Scope } from '../mend/scopes.js';
+import { functionOf, numberOf, textConstant, textOf } from '../sql/expressions.js';
 import { parseExpression, parseSelect, SqlSyntaxError } from '../sql/parse.js';
 import { findNodes, replaceNode } from '../sql/tree.js';
 import type { Inquiry } from './inquiry.js';
@@ -24,8 +25,11 @@ interface Slot {
 
 const NUMBER = String.raw`\d+(?:\.\d+)?`;
 
+/** Matching takes time that grows as a power of this. */
+const MAX_TEXT_SLOTS = 3;
+
 const MEANINGFUL =
-  /\$?(?:\d+|(?<!\S)(?=\.\d))(?:\.\d+)?(?![\p{L}\p{N}])|[\p{L}\p{M}\p{N}]+|[\p{S}%*/#&]|!(?==)|(?<!\S)-/gu;
+  /\$?(?:\d+|(?<!\S)(?=\.\d))(?:\.\d+)?(?![\p{L}\p{N}])|[\p{L}\p{M}\p{N}]+|[\p{S}%*/#&]|!(?==)|(?<!\S)-|-(?![\p{L}\p{N}])/gu;
 
 /** Without case and punctuation. Signs that change a meaning, such as < or -, stay. */
 export function normalised(question: string): string {
@@ -34,26 +38,50 @@ export function normalised(question: string): string {
 
 const hasOnce = (text: string, words: string) => words !== '' && ` ${text} `.split(` ${words} `).length === 2;
 
+const wordsFor = (constant: Node) => normalised(String(textOf(constant) ?? numberOf(constant) ?? ''));
+
+/** The query's constants, less those that say how to show rows: positions in ORDER BY and GROUP BY, and decimal places. */
+function valuesIn(select: SelectStmt, scopes: readonly Scope[]): Node[] {
+  const roundings = findNodes(select, 'FuncCall').filter((call) => functionOf(call) === 'round');
+  const layout = new Set([
+    ...findNodes(select, 'SortBy').map(({ SortBy: sort }) => sort.node),
+    ...scopes.flatMap((scope) => scope.select.groupClause ?? []),
+    ...roundings.map(({ FuncCall: call }) => call.args?.[1]),
+  ]);
+  return findNodes(select, 'A_Const').filter((constant) => !layout.has(constant));
+}
+
+/** Whether another constant repeats this one, or was worked out from it, as 2025 is in `>= 2024 AND < 2025`. */
+function hasDependant(constant: Node, values: readonly Node[]): boolean {
+  const number = numberOf(constant);
+  const related = [wordsFor(constant), ...(number === undefined ? [] : [number - 1, number + 1])];
+  const others = values.filter((other) => other !== constant).map((other) => ` ${wordsFor(other)} `);
+  return related.some((words) => others.some((other) => other.includes(` ${words} `)));
+}
+
 function slotsOf(question: string, select: SelectStmt, inquiry: Inquiry): Slot[] {
-  const constants = findNodes(select, 'A_Const');
-  const comparisons = realScopes(select, inquiry).flatMap((scope) => comparisonsOf(scope, realField));
-  const positions = findNodes(select, 'SortBy')
-    .map(({ SortBy: sort }): unknown => sort.node)
-    .concat(select.groupClause ?? []);
-  const values = constants.filter((constant) => !positions.includes(constant));
-  const wordsFor = (constant: Node) => normalised(String(textOf(constant) ?? numberOf(constant) ?? ''));
-  return values.flatMap((constant): Slot[] => {
-    const words = wordsFor(constant);
-    // A value that stands twice in the query may mean something else in one of the places.
-    if (
-      !hasOnce(question, words) ||
-      values.some((other) => other !== constant && ` ${wordsFor(other)} `.includes(` ${words} `))
-    )
-      return [];
-    if (numberOf(constant) !== undefined) return [{ words, constant }];
-    const comparison = comparisons.find((found) => found.constant === constant && isEquality(found));
-    return comparison ? [{ words, constant, comparison }] : [];
+  const scopes = realScopes(select, inquiry);
+  const equalities = scopes.flatMap((scope) => comparisonsOf(scope, realField)).filter(isEquality);
+  const values = valuesIn(select, scopes);
+  const slots = values
+    .map((constant) => ({ constant, words: wordsFor(constant) }))
+    .filter(({ constant, words }) => hasOnce(question, words) && !hasDependant(constant, values));
+  const texts = slots.flatMap((slot) => {
+    const comparison = equalities.find(({ constant }) => constant === slot.constant);
+    return comparison && textOf(slot.constant) ? [{ ...slot, comparison }] : [];
   });
+  return [...slots.filter(({ constant }) => numberOf(constant) !== undefined), ...texts.slice(0, MAX_TEXT_SLOTS)];
+}
+
+const escaped = (words: string) => words.replace(/[$+*^|.]/g, '\\$&');
+
+/** Matches the question with anything in its slots, as the groups `slot0`, `slot1` and so on. */
+function patternOf(question: string, slots: readonly Slot[]): RegExp {
+  let pattern = ` ${escaped(question)} `;
+  for (const [at, { words, comparison }] of slots.entries()) {
+    pattern = pattern.replace(` ${escaped(words)} `, ` (?<slot${at}>${comparison ? '.{1,60}?' : NUMBER}) `);
+  }
+  return new RegExp(`^${pattern}$`, 'u');
 }
 
 /** A text counts as a value only if the column holds it. Anything else could be an added condition. */
@@ -73,12 +101,7 @@ async function constantFor({ comparison }: Slot, words: string, { stored }: Inqu
 async function withAskedValues(entry: Entry, select: SelectStmt, inquiry: Inquiry): Promise<SelectStmt | undefined> {
   const question = normalised(entry.question);
   const slots = slotsOf(question, select, inquiry);
-  const pattern = slots.reduce(
-    (text, { words, comparison }, at) =>
-      text.replace(` ${words} `, ` (?<slot${at}>${comparison ? '.{1,60}?' : NUMBER}) `),
-    ` ${question} `.replace(/[$+*^|]/g, '\\$&'),
-  );
-  const groups = new RegExp(`^${pattern}$`, 'u').exec(` ${normalised(inquiry.question.text)} `)?.groups;
+  const groups = patternOf(question, slots).exec(` ${normalised(inquiry.question.text)} `)?.groups;
   if (!groups) return undefined;
   for (const [at, slot] of slots.entries()) {
     const words = groups[`slot${at}`];
@@ -115,10 +138,8 @@ function mayMatch(entry: Entry, asked: string): boolean {
 export async function matchVerified(entries: readonly Entry[], inquiry: Inquiry): Promise<SelectStmt | undefined> {
   const asked = normalised(inquiry.question.text);
   const isSame = (entry: Entry) => normalised(entry.question) === asked;
-  for (const entry of [
-    ...entries.filter(isSame),
-    ...entries.filter((other) => !isSame(other) && mayMatch(other, asked)),
-  ]) {
+  const similar = entries.filter((entry) => !isSame(entry) && mayMatch(entry, asked));
+  for (const entry of [...entries.filter(isSame), ...similar]) {
     const select = visibleQuery(entry, inquiry);
     const match = select && (isSame(entry) ? select : await withAskedValues(entry, select, inquiry));
     if (match) return match;

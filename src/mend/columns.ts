@@ -5,19 +5,26 @@ import { textOf } from '../sql/expressions.js';
 import { isNode, type NodeOf } from '../sql/tree.js';
 import { Unmendable, type Doubt } from './doubt.js';
 import type { FromBuilder } from './from-clause.js';
+import { areEquated } from './grain.js';
 import {
   bindingOf,
+  countsRows,
   meansOutputColumn,
   ownNodes,
   ownReferences,
   qualifiedName,
   rename,
   sourceNamed,
+  type Binding,
   type Scope,
   type Source,
 } from './scopes.js';
+import { isListedByIn } from './subqueries.js';
 
 type Reference = NodeOf<'ColumnRef'>;
+
+/** Names that many tables have, and that mean something else in each. */
+const COMMON_NAME = /^(id|name|title|description|status|type|code|date|(created|updated)_at)$/;
 
 const spelling = (name: string) => stemsOf(name).join('');
 
@@ -65,6 +72,10 @@ export class ColumnMender {
     const { qualifier, name } = qualifiedName(ref);
     if (meansOutputColumn(this.scope, ref) || (name === '*' && !qualifier)) return;
     const binding = bindingOf(this.scope, ref);
+    // `x IN (SELECT x FROM t)`, where `t` has no `x`, is valid SQL and always true.
+    const isOuter = binding && !this.scope.sources.includes(binding.source);
+    if (isOuter && isListedByIn(this.scope, ref)) return this.findOwner(ref, name);
+    if (binding && !qualifier) this.doubtRivalOwners(binding);
     if (binding) return rename(ref, binding.source.alias, name);
 
     const written = qualifier ? sourceNamed(this.scope, qualifier) : undefined;
@@ -75,7 +86,24 @@ export class ColumnMender {
     const respelt = name === '*' ? name : (fieldOf(meant, name)?.name ?? respelling(meant, name));
     if (meant && respelt)
       return rename(ref, (written ?? this.sourceFor((t) => t === meant, meant.name)).alias, respelt);
+    if (meant && COMMON_NAME.test(name)) {
+      this.doubts.push({
+        factor: 0.4,
+        reason: `"${meant.relation.name}" has no "${name}", so another table's is used.`,
+      });
+    }
     this.findOwner(ref, name);
+  }
+
+  private doubtRivalOwners(chosen: Binding): void {
+    const hasRival = this.scope.sources.some((source) => {
+      const field = fieldOf(source.table, chosen.field.name);
+      return field && source !== chosen.source && !areEquated(chosen, { source, field }, this.scope);
+    });
+    const isMerged = ownNodes(this.scope.select.fromClause, 'JoinExpr').some(({ JoinExpr: join }) => !join.quals);
+    if (hasRival && !isMerged) {
+      this.doubts.push({ factor: 0.6, reason: `More than one of the tables has "${chosen.field.column.name}".` });
+    }
   }
 
   /** The column is in a table at hand under a close name, or else in the nearest table that has it. */
@@ -125,9 +153,8 @@ export function aimAtLinkedColumns(scope: Scope, { values, outline }: LinkedQues
 /** A lone table that has none of the query's columns, and whose rows are not counted, gives way to one that has all. */
 export function replaceUnusedTable(scope: Scope, outline: Outline): Doubt[] {
   const refs = ownReferences(scope);
-  const countsRows = ownNodes(scope.select, 'FuncCall').some(({ FuncCall: call }) => call.agg_star);
-  if (scope.sources.length > 1 || countsRows || refs.length === 0 || refs.some((ref) => bindingOf(scope, ref)))
-    return [];
+  const isUnused = refs.length > 0 && !refs.some((ref) => bindingOf(scope, ref)) && !countsRows(scope);
+  if (scope.sources.length > 1 || !isUnused) return [];
   const [table, rival] = outline.filter((other) => refs.every((ref) => fieldOf(other, qualifiedName(ref).name)));
   if (!table || rival) return [];
   scope.sources[0] = { ...scope.sources[0]!, alias: table.name, table };

@@ -1,46 +1,65 @@
 import { holdsCodes, labelCodesHint } from '../prompt/codes.js';
-import { fieldOf, isKeyField } from '../prompt/outline.js';
+import { fieldOf, isKeyField, type Table } from '../prompt/outline.js';
 import type { LinkedQuestion } from '../prompt/render.js';
 import { isFunctionWord, mentions, stemsOf } from '../prompt/words.js';
-import { numberOf } from '../sql/expressions.js';
-import { comparisonsOf, isEquality } from './comparisons.js';
+import { numberOf, textOf } from '../sql/expressions.js';
+import { comparisonsOf, isEquality, type Comparison } from './comparisons.js';
 import type { Doubt } from './doubt.js';
-import { numbersIn, writtenNumbers } from './numbers.js';
+import { numbersIn, timesStated, writtenNumbers } from './numbers.js';
 import { bindingOf, ownReferences, qualifiedName, type Scope } from './scopes.js';
 
 const RELATIVE_TIME =
-  /\b(today|tomorrow|yesterday|ago|overdue|(this|last|next|past|previous|coming) (\w+ )?(hour|day|week|month|quarter|year)s?)\b/i;
+  /\b(today|tomorrow|yesterday|ago|overdue|(this|last|next|past|previous|coming) (\w+ )?(hour|day|week|month|quarter|year)s?(?! of\b))\b/i;
 const NEGATION = /\b(not|never|without|except|excluding)\b|\w+n't\b/i;
 const NEGATIVE_SQL = /\b(not|null|except|false)\b|<>|!=|[<>]|= 0\b|'(n|no|f)'/i;
 
-/** Numbers that the query compares with or counts to, and that the question does not give. */
-function doubtInventedNumbers(scopes: readonly Scope[], text: string, given: Set<number>): Doubt[] {
-  const limits = scopes.flatMap(({ select }) => numberOf(select.limitCount) ?? []).filter((limit) => limit !== 1);
-  const doubts: Doubt[] = limits
-    .filter((limit) => !given.has(limit))
-    .map((limit) => ({ factor: 0.2, reason: `The question does not ask for ${limit} rows.` }));
+/** Postgres reads `status = '3'` as a number too. */
+function numberComparedBy({ field, constant }: Comparison): number | undefined {
+  const text = textOf(constant) ?? '';
+  return field.column.family === 'int' && /^-?\d+$/.test(text) ? Number(text) : numberOf(constant);
+}
 
-  for (const comparison of scopes.flatMap((scope) => comparisonsOf(scope))) {
-    const { source, field, constant } = comparison;
-    const number = numberOf(constant);
-    const table = source.table!;
-    if (isEquality(comparison) && isKeyField(table, field) && mentions(text, `${number} ${table.name}`)) {
-      doubts.push({
-        factor: 0.05,
-        reason: `The question asks for ${number} rows, and not for the row numbered ${number}.`,
-      });
-    }
-    if (number === undefined || given.has(Math.abs(number)) || numbersIn(field.column.comment ?? '').has(number))
-      continue;
-    const { relation } = table;
-    if (isEquality(comparison) && holdsCodes(field.column)) {
-      const reason = `Nothing says what ${number} means in "${relation.name}.${field.column.name}".`;
-      doubts.push({ factor: 0, reason, hint: labelCodesHint(relation, field.column) });
-    } else if (number !== 0 && number !== 1) {
-      doubts.push({ factor: 0.05, reason: `The question does not give the number ${number}.` });
-    }
+/** `said` is all that the model was told for this question. The 3 of "top 3" is one of `limits`, and gives no code. */
+function doubtComparedNumber(comparison: Comparison, said: string, limits: readonly number[]): Doubt[] {
+  const number = numberComparedBy(comparison);
+  if (number === undefined) return [];
+  const { field } = comparison;
+  const table = comparison.source.table!;
+  if (isEquality(comparison) && isKeyField(table, field) && mentions(said, `${number} ${table.name}`)) {
+    return [{ factor: 0.05, reason: `The question asks for ${number} rows, and not for the row numbered ${number}.` }];
   }
-  return doubts;
+  if (numbersIn(field.column.comment ?? '').has(number)) return [];
+  if (holdsCodes(field.column)) {
+    const timesAsLimit = Number(number !== 1 && limits.includes(number));
+    if (timesStated(Math.abs(number), said) > timesAsLimit) return [];
+    const reason = `Nothing says what ${number} means in "${table.relation.name}.${field.column.name}".`;
+    return [{ factor: 0, reason, hint: labelCodesHint(table.relation, field.column) }];
+  }
+  const isGiven = number === 0 || number === 1 || numbersIn(said).has(Math.abs(number));
+  return isGiven ? [] : [{ factor: 0.05, reason: `The question does not give the number ${number}.` }];
+}
+
+/** Numbers that the query compares with or counts to, and that the question does not give. */
+function doubtInventedNumbers(scopes: readonly Scope[], { text, glossary, values }: LinkedQuestion): Doubt[] {
+  const said = [text, ...glossary, ...values.map(({ value }) => value)].join(' ');
+  const given = numbersIn(said);
+  const limits = scopes.flatMap(({ select }) => numberOf(select.limitCount) ?? []);
+  const comparisons = scopes.flatMap((scope) => comparisonsOf(scope));
+  return [
+    ...limits
+      .filter((limit) => limit !== 1 && !given.has(limit))
+      .map((limit) => ({ factor: 0.2, reason: `The question does not ask for ${limit} rows.` })),
+    ...comparisons.flatMap((comparison) => doubtComparedNumber(comparison, said, limits)),
+  ];
+}
+
+/** The numbers of a query, with those that it says another way: 2 weeks as 14 days, or 2024 by the day after its end. */
+function numbersUsedBy(sql: string, question: string): Set<number> {
+  const yearEnd = /\bafter\b/i.test(question) ? />= *'(\d{4})-01-01/g : /< *'(\d{4})-01-01/g;
+  const yearsEnded = [...sql.matchAll(yearEnd)].map(([, year]) => Number(year) - 1);
+  const weeks = [...sql.matchAll(/(\d+) days/gi)].map(([, days]) => Number(days) / 7);
+  const months = [...sql.matchAll(/(\d+) years?'/gi)].map(([, years]) => Number(years) * 12);
+  return new Set([...numbersIn(sql), ...(/\bbefore\b/i.test(question) ? [] : yearsEnded), ...weeks, ...months]);
 }
 
 /** Whether the query counts from now, and in the direction that the question does. */
@@ -53,7 +72,7 @@ function expressesTime(sql: string, phrase: string): boolean {
 
 /** Conditions of the question that left no trace in the query. */
 function doubtDroppedConditions(sql: string, { text, values, outline }: LinkedQuestion): Doubt[] {
-  const used = numbersIn(sql);
+  const used = numbersUsedBy(sql, text);
   const isSchemaWord = (mention: string) =>
     outline.some((table) => [table, ...table.fields].some(({ name }) => mentions(name, mention)));
   const isUsed = (mention: string) => values.some((found) => found.mention === mention && mentions(sql, found.value));
@@ -80,7 +99,7 @@ function doubtUnusedNames(sql: string, scopes: readonly Scope[], { text, outline
   const columns = scopes.flatMap(ownReferences).map((ref) => qualifiedName(ref).name);
   const used = [sql, ...columns, ...tables.map(({ name }) => name), ...values.map(({ mention }) => mention)];
   const usedLetters = stemsOf(used.join(' ')).join('');
-  const fields = /(select|\.) \*/.test(sql) ? [] : tables.flatMap((table) => table.fields);
+  const fields = /(select|\.) ?\*/i.test(sql) ? [] : tables.flatMap((table) => table.fields);
   const names = new Set([...outline, ...fields].flatMap(({ name }) => stemsOf(name)));
   const unused = [...new Set(stemsOf(text))].filter(
     (stem) => names.has(stem) && !isFunctionWord(stem) && !usedLetters.includes(stem),
@@ -88,18 +107,18 @@ function doubtUnusedNames(sql: string, scopes: readonly Scope[], { text, outline
   return unused.map((stem) => ({ factor: 0.6, reason: `The query has nothing for "${stem}".` }));
 }
 
+function hasSchemaInName({ name, relation }: Table): boolean {
+  return stemsOf(name)
+    .join(' ')
+    .startsWith(`${stemsOf(relation.schema).join(' ')} `);
+}
+
 /** Tables of one name in several schemas, where neither the question nor the search path has chosen. */
 function doubtNamesakes(scopes: readonly Scope[], { outline }: LinkedQuestion): Doubt[] {
   const bindings = scopes.flatMap((scope) => ownReferences(scope).flatMap((ref) => bindingOf(scope, ref) ?? []));
   return scopes.flatMap(({ sources }) =>
     sources.flatMap(({ table }) => {
-      if (
-        !table ||
-        !stemsOf(table.name)
-          .join('_')
-          .startsWith(`${stemsOf(table.relation.schema).join('_')}_`)
-      )
-        return [];
+      if (!table || !hasSchemaInName(table)) return [];
       const used = bindings.filter(({ source }) => source.table === table).map(({ field }) => field.name);
       const rival = outline.find(
         (other) =>
@@ -115,11 +134,8 @@ function doubtNamesakes(scopes: readonly Scope[], { outline }: LinkedQuestion): 
 
 /** Where a query says less or more than its question does. */
 export function doubtFaithfulness(sql: string, scopes: readonly Scope[], question: LinkedQuestion): Doubt[] {
-  const given = numbersIn(
-    [question.text, ...question.glossary, ...question.values.map(({ value }) => value)].join(' '),
-  );
   return [
-    ...doubtInventedNumbers(scopes, question.text, given),
+    ...doubtInventedNumbers(scopes, question),
     ...doubtDroppedConditions(sql, question),
     ...doubtUnusedNames(sql, scopes, question),
     ...doubtNamesakes(scopes, question),

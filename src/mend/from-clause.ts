@@ -1,18 +1,15 @@
 import type { JoinExpr, Node } from '@pgsql/types';
+import type { JoinGraph, Step } from '../prompt/join-graph.js';
 import { fieldOf, type Table } from '../prompt/outline.js';
 import { allOf, conjunctsOf, operation, operatorOf } from '../sql/expressions.js';
-import { columnRef, isNode, type NodeOf } from '../sql/tree.js';
+import { columnRef, type NodeOf } from '../sql/tree.js';
 import { Unmendable, type Doubt } from './doubt.js';
-import type { JoinGraph, Step } from '../prompt/join-graph.js';
-import { bindingOf, ownNodes, qualifiedName, rename, type Scope, type Source } from './scopes.js';
+import { bindingOf, equatedBy, ownNodes, qualifiedName, rename, type Scope, type Source } from './scopes.js';
 
 /** `FROM a, b WHERE a.x = b.y`, where the query has said how its tables join. */
 export function joinsInWhere(scope: Scope): boolean {
   const linksTwo = (condition: Node) => {
-    if (operatorOf(condition) !== '=' || !isNode(condition, 'A_Expr')) return false;
-    const [left, right] = [condition.A_Expr.lexpr, condition.A_Expr.rexpr].map(
-      (side) => bindingOf(scope, side)?.source,
-    );
+    const [left, right] = equatedBy(scope, condition)?.map(({ source }) => source) ?? [];
     return left !== right && [left, right].every((source) => source && scope.sources.includes(source));
   };
   const commas = (scope.select.fromClause?.length ?? 1) - 1;
@@ -32,9 +29,8 @@ export function isPlainFrom(scope: Scope): boolean {
 }
 
 /** The key that a condition follows, if it is one equality along a key. */
-export function stepOf(scope: Scope, condition: Node | undefined, graph: JoinGraph): Step | undefined {
-  if (operatorOf(condition) !== '=' || !isNode(condition, 'A_Expr')) return undefined;
-  const [left, right] = [condition.A_Expr.lexpr, condition.A_Expr.rexpr].map((side) => bindingOf(scope, side));
+function stepOf(scope: Scope, condition: Node | undefined, graph: JoinGraph): Step | undefined {
+  const [left, right] = equatedBy(scope, condition) ?? [];
   if (!left?.source.table || !right) return undefined;
   return graph
     .stepsFrom(left.source.table)
@@ -51,12 +47,34 @@ function conditionOf({ from, to, fromColumns, toColumns }: Step): Node {
   );
 }
 
+/** A table that is named twice is read once, which loses the meaning of a key to itself, as to a manager. */
+function doubtSelfJoins(named: readonly Table[]): Doubt[] {
+  return named
+    .filter((table, at) => named.indexOf(table) < at && table.keys.some(({ to }) => to === table.name))
+    .map(({ relation }) => ({
+      factor: 0.1,
+      reason: `The model joined "${relation.name}" to itself, but not by a key.`,
+    }));
+}
+
+/** Two tables that only share a parent, such as a tenant, pair each of its rows in one with all in the other. */
+function doubtSharedParents(steps: readonly Step[]): Doubt[] {
+  return steps
+    .filter((step, at) => steps[at - 1]?.toParent && !step.toParent)
+    .map(({ from, to }) => ({
+      factor: 0.5,
+      reason: `Only a shared row of "${from.relation.name}" joins "${to.relation.name}" to the rest.`,
+    }));
+}
+
 /** Builds a plain FROM afresh, a table at a time, along keys. */
 export class FromBuilder {
   readonly doubts: Doubt[] = [];
   private readonly named: Table[];
   /** Conditions that the model wrote, by the table that each joins. */
   private readonly written = new Map<Table, Node>();
+  /** Those that hold a constant, and so may filter rows, until the new FROM has them too. */
+  private readonly filters = new Set<Node>();
   private readonly joined: Table[] = [];
   private from: Node | undefined;
 
@@ -66,6 +84,7 @@ export class FromBuilder {
   ) {
     this.named = scope.sources.map(({ table }) => table!);
     for (const { JoinExpr: join } of ownNodes(scope.select.fromClause, 'JoinExpr')) this.keepIfSound(join);
+    this.doubts.push(...doubtSelfJoins(this.named));
   }
 
   /** Joins the tables that the model named, and replaces the scope's FROM. */
@@ -80,6 +99,7 @@ export class FromBuilder {
       if (ready) this.add(ready, this.written.get(ready));
       else this.reach((table) => goals.includes(table), goals[0]!.relation.name, hub ? [hub] : this.joined);
     }
+    if (this.filters.size > 0) this.doubts.push({ factor: 0.1, reason: 'A condition of a join was left out.' });
   }
 
   /** Joins the nearest table that `isGoal` accepts. `what` names it in the error if no keys lead there. */
@@ -87,6 +107,7 @@ export class FromBuilder {
     const route = this.graph.route(from, isGoal);
     if (!route) throw new Unmendable(`no keys lead from "${this.joined[0]!.relation.name}" to "${what}"`);
     for (const step of route.steps) this.add(step.to, conditionOf(step));
+    this.doubts.push(...doubtSharedParents(route.steps));
     if (route.hasRival) {
       const reason = `There is more than one way to join "${this.joined.at(-1)!.relation.name}".`;
       this.doubts.push({ factor: 0.6, reason });
@@ -110,6 +131,7 @@ export class FromBuilder {
     const table = this.scope.sources.find(({ node }) => node === rarg)?.table;
     const refs = ownNodes(quals, 'ColumnRef');
     const bindings = refs.map((ref) => bindingOf(this.scope, ref));
+    if (quals && refs.length > 0 && ownNodes(quals, 'A_Const').length > 0) this.filters.add(quals);
     if (!table || !quals || bindings.includes(undefined)) return;
     const owners = new Set(bindings.map((binding) => binding?.source.table));
     if (!owners.has(table) || owners.size < 2) return;
@@ -137,6 +159,7 @@ export class FromBuilder {
   private add(table: Table, quals?: Node): void {
     const node: Node = { RangeVar: { relname: table.name, inh: true, relpersistence: 'p' } };
     this.from = this.from ? { JoinExpr: { jointype: 'JOIN_INNER', larg: this.from, rarg: node, quals } } : node;
+    if (quals) this.filters.delete(quals);
     this.joined.push(table);
     this.scope.sources.push({ alias: table.name, node, table });
     this.scope.select.fromClause = [this.from];

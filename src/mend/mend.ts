@@ -2,20 +2,21 @@ import type { Node, RangeVar, SelectStmt } from '@pgsql/types';
 import { JoinGraph, type Step } from '../prompt/join-graph.js';
 import type { Outline, Table } from '../prompt/outline.js';
 import type { LinkedQuestion } from '../prompt/render.js';
-import { stemsOf } from '../prompt/words.js';
+import { mentions, stemsOf } from '../prompt/words.js';
 import { parseSelect, SqlSyntaxError } from '../sql/parse.js';
-import { isNode } from '../sql/tree.js';
+import { isNode, type NodeOf } from '../sql/tree.js';
 import { aimAtLinkedColumns, ColumnMender, replaceUnusedTable, tableCalled } from './columns.js';
 import { comparisonsOf, type Comparison } from './comparisons.js';
 import { mendDates } from './dates.js';
 import { Unmendable, type Doubt } from './doubt.js';
 import { FromBuilder, isPlainFrom, joinsInWhere } from './from-clause.js';
 import { doubtFaithfulness } from './faithfulness.js';
-import { completeGroupBy, doubtRepeatedRows } from './grouping.js';
-import { avoidPitfalls } from './pitfalls.js';
+import { doubtRepeatedRows, repeatersOf } from './grain.js';
+import { completeGroupBy } from './grouping.js';
+import { avoidPitfalls, sortNullsLast } from './pitfalls.js';
 import { useRealNames } from './real-names.js';
-import { scopesOf, type Scope } from './scopes.js';
-import { mendMemberships } from './subqueries.js';
+import { bindingOf, countsRows, ownReferences, qualifiedName, scopesOf, type Scope } from './scopes.js';
+import { doubtSetOperations, isListedByIn, mendMemberships } from './subqueries.js';
 
 /** The model's query, made valid and put in the database's own names. */
 export interface Mended {
@@ -58,9 +59,41 @@ function doubtCrossJoin(scope: Scope): Doubt[] {
   return isCross ? [{ factor: 0.1, reason: 'The query pairs every row of one table with every row of another.' }] : [];
 }
 
+/** A table that the model did not name has repeated the rows that it counts, and the question is not about that one. */
+function doubtChangedCount(scope: Scope, named: readonly (Table | undefined)[], question: string): Doubt[] {
+  const [counted] = scope.sources;
+  if (named.length !== 1 || !counted?.table || !countsRows(scope) || scope.select.groupClause) return [];
+  const repeaters = repeatersOf(counted, scope);
+  const asksForOwnRows = mentions(question, counted.table.name);
+  if (repeaters.length === 0 || (!asksForOwnRows && repeaters.some(({ table }) => mentions(question, table!.name))))
+    return [];
+  return [{ factor: 0.3, reason: `A join repeats the rows of "${counted.table.relation.name}" that are counted.` }];
+}
+
+/** The references by which a subquery depends on the row of the query around it. */
+function outerReferences(scope: Scope): NodeOf<'ColumnRef'>[] {
+  return ownReferences(scope).filter((ref) => {
+    const source = bindingOf(scope, ref)?.source;
+    return source && !scope.sources.includes(source) && !isListedByIn(scope, ref);
+  });
+}
+
+/** A table that was joined into a subquery hides the outer one of its name. */
+function doubtCaptured(scope: Scope, outerBefore: readonly NodeOf<'ColumnRef'>[]): Doubt[] {
+  const outerNow = outerReferences(scope);
+  return outerBefore
+    .filter((ref) => !outerNow.includes(ref) && ownReferences(scope).includes(ref))
+    .map((ref) => ({
+      factor: 0.05,
+      reason: `A subquery no longer depends on the outer "${qualifiedName(ref).name}".`,
+    }));
+}
+
 function mendScope(scope: Scope, question: LinkedQuestion, graph: JoinGraph): Doubt[] {
   const { outline } = question;
   const isPlain = isPlainFrom(scope);
+  const named = scope.sources.map(({ table }) => table);
+  const outer = outerReferences(scope);
   aimAtLinkedColumns(scope, question);
   const replaced = isPlain ? replaceUnusedTable(scope, outline) : [];
   const from = isPlain ? new FromBuilder(scope, graph) : undefined;
@@ -71,8 +104,10 @@ function mendScope(scope: Scope, question: LinkedQuestion, graph: JoinGraph): Do
     ...replaced,
     ...(from?.doubts ?? doubtCrossJoin(scope)),
     ...columns.doubts,
+    ...doubtCaptured(scope, outer),
     ...completeGroupBy(scope),
-    ...doubtRepeatedRows(scope, graph),
+    ...doubtRepeatedRows(scope),
+    ...doubtChangedCount(scope, named, question.text),
   ];
 }
 
@@ -85,11 +120,14 @@ export function mend(draft: string, question: LinkedQuestion): Mended {
 
   const graph = new JoinGraph(outline, favourNamedKeys(text));
   const doubts = scopes.flatMap((scope) => mendScope(scope, question, graph));
-  doubts.push(...doubtFaithfulness(draft, scopes, question));
+  doubts.push(...doubtFaithfulness(draft, scopes, question), ...doubtSetOperations(select, scopes));
   for (const scope of scopes) {
-    doubts.push(...mendMemberships(scope, scopes, graph), ...mendDates(scope, text), ...avoidPitfalls(scope));
+    doubts.push(...mendMemberships(scope, scopes, graph), ...mendDates(scope, text), ...avoidPitfalls(scope, text));
   }
+  sortNullsLast(select, scopes);
   const comparisons = scopes.flatMap((scope) => comparisonsOf(scope));
   useRealNames(select, scopes);
-  return { select, doubts, comparisons };
+  // One mistake is doubted once, however many places it shows in.
+  const distinct = new Map(doubts.map((doubt) => [doubt.reason, doubt]));
+  return { select, doubts: [...distinct.values()], comparisons };
 }

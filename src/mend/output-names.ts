@@ -1,12 +1,9 @@
 import type { Node, ResTarget, SelectStmt } from '@pgsql/types';
-import { claimName } from '../prompt/outline.js';
+import { claimName, shortened } from '../prompt/outline.js';
 import { functionOf, numberOf, operatorOf, textOf } from '../sql/expressions.js';
 import { outputName, UNNAMED } from '../sql/resolve/output-name.js';
 import { columnRef, findNodes, isNode } from '../sql/tree.js';
-import { ownNodes, qualifiedName, type Scope } from './scopes.js';
-
-/** So that a number still fits before Postgres cuts the name at 63 bytes. */
-const MAX_NAME_LENGTH = 28;
+import { branchesOf, ownNodes, qualifiedName, type Scope } from './scopes.js';
 
 function isPercentage(node: Node): boolean {
   return findNodes(node, 'A_Expr').some(
@@ -40,14 +37,9 @@ function starColumns({ select, sources }: Scope, node: Node | undefined): Node[]
   return starred.flatMap(({ alias, table }) => table!.relation.columns.map(({ name }) => columnRef(alias, name)));
 }
 
-/** The SELECT that names a query's columns: the first of a UNION. */
-function naming(select: SelectStmt): SelectStmt {
-  return select.larg ? naming(select.larg) : select;
-}
-
 /** Gives every output column of a query in real names a readable name that no other has. */
 export function nameOutputs(query: SelectStmt, scopes: readonly Scope[]): void {
-  const scope = scopes.find(({ select }) => select === naming(query));
+  const scope = scopes.find(({ select }) => select === branchesOf(query)[0]);
   if (!scope?.select.targetList) return;
   const { select } = scope;
   const written = ownNodes(select.targetList, 'ResTarget').map(({ ResTarget: output }) => output);
@@ -73,7 +65,7 @@ export function nameOutputs(query: SelectStmt, scopes: readonly Scope[]): void {
       continue;
     }
     const wanted = output.name ?? (column?.qualifier ? `${column.qualifier}_${own}` : readableName(output.val!));
-    const name = claimName([...wanted].slice(0, MAX_NAME_LENGTH).join(''), new Set([...taken, ...referenced]));
+    const name = claimName(shortened(wanted), new Set([...taken, ...referenced]));
     taken.add(name);
     if (name !== own || output.name) output.name = name;
   }

@@ -1,10 +1,10 @@
-import type { Node } from '@pgsql/types';
+import type { Node, SelectStmt } from '@pgsql/types';
 import { functionOf, numberOf, operation, operatorOf, textConstant } from '../sql/expressions.js';
-import { isNode, nameParts, replaceNode, stringNodes } from '../sql/tree.js';
-import { comparisonsOf } from './comparisons.js';
+import { printSql } from '../sql/print.js';
+import { findNodes, isNode, nameParts, replaceNode, stringNodes, type NodeOf } from '../sql/tree.js';
+import { comparisonsOf, isEquality } from './comparisons.js';
 import type { Doubt } from './doubt.js';
-import { outputsOf } from './grouping.js';
-import { bindingOf, familyOf, ownNodes, type Scope } from './scopes.js';
+import { bindingOf, familyOf, outputOrSelf, ownNodes, type Scope } from './scopes.js';
 
 export function isNeverNull(scope: Scope, node: Node | undefined): boolean {
   const hasOuterJoin = ownNodes(scope.select.fromClause, 'JoinExpr').some(
@@ -14,11 +14,15 @@ export function isNeverNull(scope: Scope, node: Node | undefined): boolean {
 }
 
 /** Postgres sorts NULL above every value, which would put the unknown at the top of a top N. */
-function sortNullsLast(scope: Scope): void {
-  for (const { SortBy: sort } of ownNodes(scope.select, 'SortBy')) {
-    const key = outputsOf(scope)[(numberOf(sort.node) ?? 0) - 1] ?? sort.node;
+export function sortNullsLast(query: SelectStmt, scopes: readonly Scope[]): void {
+  // The ORDER BY of a set operation is in no scope.
+  const overKnownValues = scopes.flatMap((scope) =>
+    ownNodes(scope.select, 'SortBy').filter(({ SortBy: { node } }) => isNeverNull(scope, outputOrSelf(scope, node!))),
+  );
+  for (const item of findNodes(query, 'SortBy')) {
+    const { SortBy: sort } = item;
     const leadsWithNulls = sort.sortby_dir === 'SORTBY_DESC' && sort.sortby_nulls === 'SORTBY_NULLS_DEFAULT';
-    if (leadsWithNulls && !isNeverNull(scope, key)) sort.sortby_nulls = 'SORTBY_NULLS_LAST';
+    if (leadsWithNulls && !overKnownValues.includes(item)) sort.sortby_nulls = 'SORTBY_NULLS_LAST';
   }
 }
 
@@ -44,20 +48,24 @@ function mayBeInteger(scope: Scope, node: Node | undefined): boolean {
   return isDays || (mayBeInteger(scope, lexpr) && mayBeInteger(scope, rexpr));
 }
 
+/** `age / 10 * 10`, or `age / 10` in GROUP BY, rounds down on purpose. */
+function makesBuckets(scope: Scope, division: NodeOf<'A_Expr'>): boolean {
+  const width = numberOf(division.A_Expr.rexpr);
+  if (width === undefined) return false;
+  const isScaledBack = ownNodes(scope.select, 'A_Expr').some((product) => {
+    const sides = [product.A_Expr.lexpr, product.A_Expr.rexpr];
+    return operatorOf(product) === '*' && sides.includes(division) && sides.some((side) => numberOf(side) === width);
+  });
+  const groups = (scope.select.groupClause ?? []).map((item) => outputOrSelf(scope, item));
+  return isScaledBack || ownNodes(groups, 'A_Expr').some((part) => printSql(part) === printSql(division));
+}
+
 /** 1 / 2 is 0 in SQL, and a half to whoever asked. A ratio of nothing is unknown, and no reason to fail the rest. */
 function divideExactly(scope: Scope): void {
-  const operations = ownNodes(scope.select, 'A_Expr');
-  for (const division of operations.toReversed()) {
+  const divisions = ownNodes(scope.select, 'A_Expr').filter((part) => operatorOf(part) === '/');
+  for (const division of divisions.toReversed()) {
     const { lexpr, rexpr } = division.A_Expr;
-    if (operatorOf(division) !== '/') continue;
-    // `age / 10 * 10` rounds down on purpose.
-    const makesBuckets = operations.some(
-      (other) =>
-        operatorOf(other) === '*' &&
-        other.A_Expr.lexpr === division &&
-        numberOf(other.A_Expr.rexpr) === (numberOf(rexpr) ?? NaN),
-    );
-    if (!makesBuckets && mayBeInteger(scope, lexpr) && mayBeInteger(scope, rexpr)) {
+    if (mayBeInteger(scope, lexpr) && mayBeInteger(scope, rexpr) && !makesBuckets(scope, division)) {
       division.A_Expr.lexpr = operation('*', { A_Const: { fval: { fval: '1.0' } } }, lexpr!);
     }
     const isGuarded = isNode(rexpr, 'A_Const') || (isNode(rexpr, 'A_Expr') && rexpr.A_Expr.kind === 'AEXPR_NULLIF');
@@ -68,21 +76,22 @@ function divideExactly(scope: Scope): void {
   }
 }
 
-/** A postcode or an order number is often stored as text. */
-function quoteNumbersForText(scope: Scope): void {
-  for (const { field, constant, operator } of comparisonsOf(scope)) {
+/** A postcode or an order number is often stored as text, with the leading zeros that the question gives it. */
+function quoteNumbersForText(scope: Scope, question: string): void {
+  const asked: string[] = question.match(/\d+(\.\d+)?/g) ?? [];
+  for (const { field, constant } of comparisonsOf(scope).filter(isEquality)) {
     const number = numberOf(constant);
-    if (field.column.family === 'text' && operator === '=' && number !== undefined) {
-      replaceNode(constant, textConstant(String(number)));
-    }
+    if (field.column.family !== 'text' || number === undefined) continue;
+    const written = printSql(constant);
+    const padded = asked.includes(written) ? undefined : asked.find((digits) => digits.replace(/^0+/, '') === written);
+    replaceNode(constant, textConstant(padded ?? written));
   }
 }
 
 /** Rewrites SQL that would run and quietly mean something other than what was asked, or doubts it. */
-export function avoidPitfalls(scope: Scope): Doubt[] {
-  sortNullsLast(scope);
+export function avoidPitfalls(scope: Scope, question: string): Doubt[] {
   divideExactly(scope);
-  quoteNumbersForText(scope);
+  quoteNumbersForText(scope, question);
   const withNull = comparisonsOf(scope).filter(
     ({ constant }) => isNode(constant, 'A_Const') && constant.A_Const.isnull,
   );

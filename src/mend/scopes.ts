@@ -1,6 +1,7 @@
 import type { Node, RangeVar, SelectStmt } from '@pgsql/types';
 import type { TypeFamily } from '../catalog/relation.js';
 import { fieldOf, type Field, type Table } from '../prompt/outline.js';
+import { numberOf, operatorOf } from '../sql/expressions.js';
 import { findNodes, isNode, nameParts, stringNodes, type NodeKind, type NodeOf } from '../sql/tree.js';
 
 /** Something in FROM. Only a table of the outline has known columns. */
@@ -114,4 +115,34 @@ export function ownReferences(scope: Scope): NodeOf<'ColumnRef'>[] {
 export function rename(ref: NodeOf<'ColumnRef'>, qualifier: string | undefined, name: string): void {
   const last: Node[] = name === '*' ? [{ A_Star: {} }] : stringNodes(name);
   ref.ColumnRef.fields = [...(qualifier ? stringNodes(qualifier) : []), ...last];
+}
+
+export function outputsOf({ select }: Scope): Node[] {
+  return ownNodes(select.targetList, 'ResTarget').flatMap(({ ResTarget: { val } }) => val ?? []);
+}
+
+/** What an item of GROUP BY or ORDER BY stands for: the output of that position or name, or else itself. */
+export function outputOrSelf(scope: Scope, item: Node): Node {
+  const written = isNode(item, 'ColumnRef') && !bindingOf(scope, item) ? qualifiedName(item) : undefined;
+  const named = ownNodes(scope.select.targetList, 'ResTarget').find(
+    ({ ResTarget: output }) => written && !written.qualifier && output.name === written.name,
+  );
+  return named?.ResTarget.val ?? outputsOf(scope)[(numberOf(item) ?? 0) - 1] ?? item;
+}
+
+/** The SELECTs that a UNION, INTERSECT or EXCEPT combines, or the SELECT alone. */
+export function branchesOf(select: SelectStmt): SelectStmt[] {
+  return select.larg && select.rarg ? [select.larg, select.rarg].flatMap(branchesOf) : [select];
+}
+
+/** The columns on both sides of `a = b`. */
+export function equatedBy(scope: Scope, condition: Node | undefined): [Binding, Binding] | undefined {
+  if (operatorOf(condition) !== '=' || !isNode(condition, 'A_Expr')) return undefined;
+  const left = bindingOf(scope, condition.A_Expr.lexpr);
+  const right = bindingOf(scope, condition.A_Expr.rexpr);
+  return left && right && [left, right];
+}
+
+export function countsRows({ select }: Scope): boolean {
+  return ownNodes(select, 'FuncCall').some(({ FuncCall: call }) => call.agg_star);
 }

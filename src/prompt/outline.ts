@@ -29,10 +29,15 @@ export type Outline<Source extends Relation = Relation> = readonly Table<Source>
 /** Leaves room for a suffix under Postgres's 63 bytes, past which the parser would cut a name. */
 const MAX_NAME_BYTES = 58;
 
+export function shortened(name: string): string {
+  const letters = [...name].slice(0, MAX_NAME_BYTES);
+  while (Buffer.byteLength(letters.join('')) > MAX_NAME_BYTES) letters.pop();
+  return letters.join('');
+}
+
 function plainName(real: string): string {
-  let name = /^[a-z_][a-z\d_]*$/.test(real) ? real : wordsOf(real).join('_');
-  if (!/^[\p{L}_]/u.test(name)) name = `n${name}`;
-  while (Buffer.byteLength(name) > MAX_NAME_BYTES) name = [...name].slice(0, -1).join('');
+  const words = /^[a-z_][a-z\d_]*$/.test(real) ? real : wordsOf(real).join('_');
+  const name = shortened(/^[\p{L}_]/u.test(words) ? words : `n${words}`);
   const isReserved = /^\w+$/.test(name) && quoteName(name) !== name;
   return isReserved ? `${name}_` : name;
 }
