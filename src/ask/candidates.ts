@@ -73,5 +73,5 @@ export async function chooseQuery(
     }
   }
   const [best] = [...candidates.values()].sort((a, b) => b.confidence - a.confidence);
-  return best ? { best } : { fault: first?.message ?? 'it did not end', error: first };
+  return best ? { best } : { fault: first?.message ?? 'the model found no query', error: first };
 }

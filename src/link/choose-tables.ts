@@ -1,4 +1,5 @@
 import type { Relation } from '../catalog/relation.js';
+import { mapInSlices } from '../catalog/slices.js';
 import { isKeyField, withFields, type Field, type Outline, type Table } from '../prompt/outline.js';
 import { estimateTokens } from '../prompt/render.js';
 import { COLUMN_WEIGHT, rootsOf, WordIndex } from './word-index.js';
@@ -64,20 +65,18 @@ export async function chooseTables<Source extends Relation>(
     const isNeighbour = index.graph.stepsFrom(table).some(({ to }) => chosen.has(to));
     return (words + clue) * (isNeighbour ? 2 : 1) + Number(isNeighbour);
   };
-  const best = (tables: Iterable<Table>, count: number) =>
-    [...new Set(tables)]
-      .map((table) => ({ table, score: scoreOf(table) }))
-      .sort((a, b) => b.score - a.score)
-      .slice(0, count)
-      .filter(({ score }) => score > 0)
-      .map(({ table }) => table);
+  const best = async (tables: Iterable<Table>, count: number) => {
+    const scored = await mapInSlices(new Set(tables), (table) => ({ table, score: scoreOf(table) }));
+    const ranked = scored.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score);
+    return ranked.slice(0, count).map(({ table }) => table);
+  };
 
-  const matching = best(outline, MAX_CANDIDATES);
+  const matching = await best(outline, MAX_CANDIDATES);
   const passedOver = new Set<Table>();
   let left = tokens;
   while (left > 0 && passedOver.size < MAX_PASSED_OVER) {
     const neighbours = [...chosen.keys()].flatMap((table) => index.graph.stepsFrom(table).map(({ to }) => to));
-    const [next] = best(
+    const [next] = await best(
       [...matching, ...neighbours].filter((table) => !chosen.has(table) && !passedOver.has(table)),
       1,
     );
