@@ -17,6 +17,7 @@ import { avoidPitfalls, sortNullsLast } from './pitfalls.js';
 import { useRealNames } from './real-names.js';
 import { bindingOf, countsRows, ownReferences, qualifiedName, scopesOf, type Scope } from './scopes.js';
 import { doubtSetOperations, isListedByIn, mendMemberships } from './subqueries.js';
+import { followWording } from './wording.js';
 
 /** The model's query, made valid and put in the database's own names. */
 export interface Mended {
@@ -120,6 +121,7 @@ export function mend(draft: string, question: LinkedQuestion): Mended {
 
   const graph = new JoinGraph(outline, favourNamedKeys(text));
   const doubts = scopes.flatMap((scope) => mendScope(scope, question, graph));
+  if (scopes[0]?.select === select) followWording(scopes[0], text);
   doubts.push(...doubtFaithfulness(draft, scopes, question), ...doubtSetOperations(select, scopes));
   for (const scope of scopes) {
     doubts.push(...mendMemberships(scope, scopes, graph), ...mendDates(scope, text), ...avoidPitfalls(scope, text));

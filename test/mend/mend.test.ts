@@ -156,7 +156,7 @@ describe('a query that strays from its question is doubted', () => {
     ['orders over $5', 'select id from orders', /does not use "5"/],
     ['top five orders', 'select id from orders order by total desc limit 5', undefined],
     ['busiest', 'select total from orders group by customer_id', /differs within the groups/],
-    ['show 10 orders', 'select * from orders where id = 10', /asks for 10 rows/],
+    ['show 10 orders', 'select * from orders where id = 10 and total > 0', /asks for 10 rows/],
     [
       'orders last year',
       "select id from orders where date_trunc('year', placed_at) = date_trunc('year', current_date)",
@@ -201,4 +201,12 @@ describe('a query that strays from its question is doubted', () => {
     ]);
     assert.deepEqual(doubtsOf('select sum( owed) from sales_accounts', '', outline), []);
   });
+});
+
+test('a count is not read as an id, nor an extreme as its holder', () => {
+  assert.equal(sqlOf('select * from orders where id = 10', 'show 10 orders'), 'SELECT * FROM orders LIMIT 10');
+  assert.equal(sqlOf('select * from orders where id = 10', 'show order 10'), 'SELECT * FROM orders WHERE id = 10');
+  const draft = 'select title from products order by price desc limit 1';
+  assert.match(sqlOf(draft, 'What is the highest price of products?'), /^SELECT price FROM/);
+  assert.match(sqlOf(draft, 'What is the highest price product?'), /^SELECT title FROM/);
 });
